@@ -1,0 +1,1 @@
+"""Questions put to the models, and how sure the answers are."""

@@ -1,0 +1,27 @@
+"""Per-user quality of lists. A list is a row of item positions, best first, with -1 where it has ended."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+
+def hits(lists: np.ndarray, answers: csr_array) -> np.ndarray:
+    """Which listed items are among the user's hidden likes."""
+    if not lists.size:
+        return np.zeros(lists.shape, bool)
+    rows = np.repeat(np.arange(len(lists)), lists.shape[1])
+    return (answers[rows, lists.ravel()].reshape(lists.shape) > 0) & (lists >= 0)
+
+
+def recall(found: np.ndarray, answers: csr_array) -> np.ndarray:
+    return found.sum(1) / np.diff(answers.indptr)
+
+
+def ndcg(found: np.ndarray, answers: csr_array) -> np.ndarray:
+    worth = 1 / np.log2(np.arange(found.shape[1]) + 2)
+    return found @ worth / np.cumsum(worth)[np.minimum(np.diff(answers.indptr), len(worth)) - 1]
+
+
+def novelty(lists: np.ndarray, popularity: np.ndarray) -> np.ndarray:
+    """Mean surprise of the listed items in bits: 10 means that an item draws one like in 1,024."""
+    bits = np.log2(max(popularity.sum(), 1) / np.maximum(popularity, 1))
+    return (bits[lists] * (lists >= 0)).sum(1) / np.maximum((lists >= 0).sum(1), 1)

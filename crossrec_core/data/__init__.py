@@ -1,0 +1,1 @@
+"""Files to a Log and its Graphs. Ids become positions here."""

@@ -1,0 +1,1 @@
+"""Everything that is fitted: embeddings, the common space, kernels and recommenders."""

@@ -1,0 +1,1 @@
+"""Study, the one door, and its saved file. Positions turn back into ids here."""

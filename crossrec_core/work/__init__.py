@@ -1,0 +1,1 @@
+"""What all long work shares: errors, progress, the store of results and parallel tasks."""
