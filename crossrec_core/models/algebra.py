@@ -52,3 +52,11 @@ def best(scores: np.ndarray, top: int) -> np.ndarray:
     lists = np.full((len(scores), top), -1, np.int32)
     lists[rows[place < top], place[place < top]] = columns[order][place < top]
     return lists
+
+
+def leading_vectors(matrix: csr_array, size: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The leading right singular vectors (columns × size) and values, by randomized SVD."""
+    from sklearn.utils.extmath import randomized_svd
+
+    _, strengths, vectors = randomized_svd(matrix, size, n_iter=3, random_state=seed)
+    return vectors.T, strengths

@@ -36,6 +36,7 @@ class Task:
     sources: tuple[str, ...] = ()  # sorted
     settings: Settings = Settings()
     store: Store = field(default_factory=Store)
+    repeats: bool = False  # whether people may be offered what they have liked before
 
     @property
     def domains(self) -> tuple[str, ...]:
@@ -44,7 +45,7 @@ class Task:
     @cached_property
     def key(self) -> tuple[object, ...]:
         """All that a fit depends on, for the store."""
-        return self.log.digest, self.target, self.sources, self.settings
+        return self.log.digest, self.target, self.sources, self.settings, self.repeats
 
     def on(self, train: Log) -> "Task":
         """The same task on what a split left, in a scratch store that reuses what the split did not touch."""

@@ -17,8 +17,9 @@ A = TypeVar("A")
 T = TypeVar("T")
 
 CONNECT_SECONDS = 3
+CORES = cpu_count()
 
-_jobs: ContextVar[int] = ContextVar("jobs", default=cpu_count())
+_jobs: ContextVar[int] = ContextVar("jobs", default=CORES)
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from crossrec_core.work.progress import report
 
 T = TypeVar("T")
+Key = tuple[object, ...]
 
 STORABLE: dict[str, type] = {}
 
@@ -27,7 +28,16 @@ class Store:
         self.views: dict[str, Any] = {}  # quickly rebuilt from the results, so never written
         self._locks: dict[str, threading.Lock] = {}
 
-    def get(self, key: tuple[object, ...], compute: Callable[[], T], *, view: bool = False) -> T:
+    def __contains__(self, key: Key) -> bool:
+        return repr(key) in self.results
+
+    def __getitem__(self, key: Key) -> Any:
+        return self.results[repr(key)]
+
+    def __setitem__(self, key: Key, result: Any) -> None:
+        self.results[repr(key)] = result
+
+    def get(self, key: Key, compute: Callable[[], T], *, view: bool = False) -> T:
         """The result under `key`, whose first part names its kind. A second caller waits for the first."""
         name, kept = repr(key), self.views if view else self.results
         lock = self._locks.setdefault(name, threading.Lock())
