@@ -1,0 +1,192 @@
+"""The rows of log files become events, and the events domains."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from crossrec_core.data.catalogue import NOT_CHOSEN, Catalogue, item_table
+from crossrec_core.data.cells import DateOrder, coded, numbers, spread, times
+from crossrec_core.data.domain import Domain, Rule
+from crossrec_core.data.findings import Findings, stacked
+from crossrec_core.data.table import Table
+from crossrec_core.work.errors import InputError, some
+
+MOST_DOMAINS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One file's events."""
+
+    name: str
+    rule: Rule
+    rows: pd.DataFrame  # line; user, item, domain, title (categorical, "" for a blank); value, time
+
+
+def like_threshold(ratings: np.ndarray) -> float | None:
+    """The rating from which an event is a like, if the ratings are on a known scale."""
+    values = pd.unique(ratings[~np.isnan(ratings)])
+    low, high = values.min(), values.max()
+    if np.isin(values, (0, 1)).all():
+        return 1.0
+    if low < 0 or not np.allclose(values * 20, np.round(values * 20), atol=1e-3):
+        return None
+    return 4.0 if 1 < high <= 5 else 8.0 if 8 <= high <= 10 else None
+
+
+def read_part(
+    table: Table, roles: Mapping[str, str], like_from: float | None, order: DateOrder | None, found: Findings
+) -> Part:
+    if not len(table.lines):
+        raise InputError(f"{table.name} has a header but no rows.")
+    blank = spread(pd.Index([""]), np.zeros(len(table.lines), np.int8))
+    text = {role: coded(table, roles[role]) if role in roles else blank for role in ("user", "item", "domain", "title")}
+    text["domain"] = spread(text["domain"].categories.str.strip(), text["domain"].codes)
+    rows = pd.DataFrame({"line": table.lines, **text})
+    header = (rows.user == roles["user"]) & (rows["item"] == roles["item"])
+    reasons = {"repeats the header": header, "no user": rows.user == "", "no item": rows["item"] == ""}
+    if "domain" in roles:
+        reasons[f"no {roles['domain']}"] = rows.domain == ""
+    keep = found.leave_out(table.name, rows, reasons)
+    table, rows = table.keep(keep), _kept(rows, keep)
+    rule, rows["value"] = _values(table, roles, like_from, found.notes)
+    rows["time"] = times(table, roles["timestamp"], order, found.notes) if "timestamp" in roles else np.nan
+    if "timestamp" in roles and (undated := rows.time.isna().sum()):
+        found.notes.append(f"{table.name}: {undated:,} rows have no time. They count, but not in back-tests.")
+    if rule.kind == "count":
+        reasons = {f"zero {roles['count']}": rows.value == 0, f"no {roles['count']}": rows.value.isna()}
+        rows = _kept(rows, found.leave_out(table.name, rows, reasons))
+    if unused := [name for name in table.header if name not in roles.values()]:
+        found.notes.append(f"{table.name}: columns not used: {some(unused, 8)}.")
+    return Part(table.name, rule, rows)
+
+
+def _kept(rows: pd.DataFrame, keep: np.ndarray) -> pd.DataFrame:
+    return rows if keep.all() else rows[keep].reset_index(drop=True)
+
+
+def _values(
+    table: Table, roles: Mapping[str, str], like_from: float | None, notes: list[str]
+) -> tuple[Rule, np.ndarray]:
+    if "rating" in roles:
+        ratings = numbers(table, roles["rating"], "rating")
+        if blanks := np.isnan(ratings).sum():
+            effect = "the column is not used" if blanks == len(ratings) else "they count as seen, but not as likes"
+            notes.append(f"{table.name}: {blanks:,} rows have no rating; {effect}.")
+        if blanks < len(ratings):
+            if "count" in roles:
+                notes.append(
+                    f'{table.name}: likes come from the rating "{roles["rating"]}", not from the count '
+                    f'"{roles["count"]}". To use the count, switch the rating off (--column rating=).'
+                )
+            return Rule("rating", like_threshold(ratings) if like_from is None else float(like_from)), ratings
+    if like_from is not None:
+        notes.append(f"{table.name} has no ratings, so --like-from does not apply to it.")
+    if "count" in roles:
+        return Rule("count"), numbers(table, roles["count"], "count")
+    return Rule("event"), np.ones(len(table.lines))
+
+
+def _distinct_items(rows: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """The distinct (domain, item) pairs, and which of them each row has."""
+    domain, item = rows.domain.array, rows["item"].array
+    width = len(item.categories)
+    which, keys = pd.factorize(domain.codes.astype(np.int64) * width + item.codes)
+    return pd.DataFrame({"domain": domain.categories[keys // width], "item": item.categories[keys % width]}), which
+
+
+def placed(part: Part, stem: str, catalogue: Catalogue | None, chosen: Sequence[str], found: Findings) -> Part:
+    """The events that belong to a chosen domain. One with none of its own takes the catalogue's, or the file's stem."""
+    items, which = _distinct_items(part.rows)
+    if not (catalogue and catalogue.domain_column) or stem in catalogue.domains:
+        items["domain"] = items.domain.mask(items.domain == "", stem)
+    if catalogue and len(items) and not items["item"].isin(catalogue.entries.id).any():
+        raise InputError(
+            f"{catalogue.name} shares no item with {part.name}. It has {some(catalogue.entries.id[:3])}, "
+            f"and the log has {some(items['item'][:3])}."
+        )
+    items = catalogue.place(items) if catalogue else items.assign(reason="")
+    if chosen:
+        items["reason"] = items.reason.mask((items.domain != "") & ~items.domain.isin(chosen), NOT_CHOSEN)
+    reasons = {reason: (items.reason == reason).to_numpy()[which] for reason in items.reason.unique() if reason}
+    keep = found.leave_out(part.name, part.rows, reasons)
+    rows = part.rows.assign(domain=spread(items.domain, which), item=spread(items["item"], which))
+    return Part(part.name, part.rule, _kept(rows, keep))
+
+
+def _rules(parts: Sequence[Part]) -> dict[str, Rule]:
+    first: dict[str, Part] = {}
+    for part in parts:
+        for name in part.rows.domain.unique():
+            if (other := first.setdefault(name, part)).rule != part.rule:
+                raise InputError(
+                    f'In "{name}", a like is {other.rule} in {other.name}, but {part.rule} in {part.name}. '
+                    "Give both the same rule (--like-from, or --column rating= to count every event)."
+                )
+    if len(first) > MOST_DOMAINS:
+        raise InputError(
+            f"The log has {len(first):,} domains, and the limit is {MOST_DOMAINS}. "
+            "Keep some of them (--domain), or take them from a coarser column (--column domain=NAME)."
+        )
+    return {name: first[name].rule for name in sorted(first)}
+
+
+def in_order(keys: np.ndarray, *ties: np.ndarray) -> np.ndarray:
+    """The order of rows by key, then by `ties`. Only rows with a repeated key pay for the second sort."""
+    order = np.argsort(keys)
+    same = np.diff(keys[order]) == 0
+    tied = np.flatnonzero(np.r_[same, False] | np.r_[False, same])
+    rows = order[tied]
+    order[tied] = rows[np.lexsort([tie[rows] for tie in reversed(ties)] + [keys[rows]])]
+    return order
+
+
+def _titles(item: np.ndarray, titles: pd.Categorical) -> pd.Series:
+    """Each item's most frequent title, by position."""
+    given = titles != ""
+    counts = pd.DataFrame({"item": item[given], "code": titles.codes[given]}).value_counts().reset_index()
+    counts["title"] = titles.categories[counts.code]
+    best = counts.sort_values(["count", "title"], ascending=[False, True]).drop_duplicates("item")
+    return best.set_index("item").title
+
+
+def assemble(parts: Sequence[Part], catalogue: Catalogue | None, found: Findings) -> tuple[pd.Index, dict[str, Domain]]:
+    """The users and the domains. Nothing in them depends on the order of files or rows."""
+    rules = _rules(parts)
+    rows = stacked([part.rows for part in parts])
+    ids = rows.user.array
+    users = ids.categories[np.bincount(ids.codes, minlength=len(ids.categories)) > 0].sort_values()
+    user = users.get_indexer(ids.categories).astype(np.int32)[ids.codes]
+    items, which = _distinct_items(rows)
+    items = items.sort_values(["domain", "item"])
+    item = np.argsort(items.index).astype(np.int32)[which]
+    items = items.reset_index(drop=True)
+    items["title"] = _titles(item, rows.title.array)
+    described = item_table(items, catalogue)
+    _report_items(users, items, catalogue, found.notes)
+
+    sizes = items.groupby("domain").size().to_numpy()
+    starts, domain = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
+    value, time = rows.value.to_numpy() + 0.0, rows.time.to_numpy()  # + 0.0 makes -0 and 0 the same bytes
+    order = in_order((domain[item] * len(users) + user) * len(items) + item, time, value)
+    ends = np.cumsum(np.bincount(domain, np.bincount(item))).astype(int)
+    domains = {}
+    for (name, rule), start, size, own in zip(rules.items(), starts, sizes, np.split(order, ends[:-1]), strict=True):
+        events = {"user": user[own], "item": item[own] - np.int32(start), "value": value[own], "time": time[own]}
+        domains[name] = Domain(
+            name, described[start : start + size], pd.DataFrame(events, copy=False), rule, len(users)
+        )
+    return users, domains
+
+
+def _report_items(users: pd.Index, items: pd.DataFrame, catalogue: Catalogue | None, notes: list[str]) -> None:
+    for kind, ids in (("user ids", users), ("item ids", pd.Index(items["item"]))):
+        if len(padded := ids[ids != ids.str.strip()]):
+            notes.append(f"{len(padded):,} {kind} begin or end with a space, which is kept: {some(padded[:3])}.")
+    names = pd.Index(items.domain.unique())
+    if len(alike := names[names.str.casefold().duplicated(keep=False)]):
+        notes.append(f"Some domains differ only in letter case, and are kept apart: {some(alike)}.")
+    if catalogue and not catalogue.domain_column and (several := items["item"][items["item"].duplicated()].nunique()):
+        notes.append(f"{catalogue.name} names no domains, so {several:,} ids found in several get the same details.")

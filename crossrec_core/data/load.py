@@ -1,0 +1,214 @@
+"""The one reader, for the pages, the commands and Python."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from crossrec_core.data.attach import attach, item_nodes
+from crossrec_core.data.catalogue import Catalogue, read_catalogue
+from crossrec_core.data.cells import DateOrder, texts
+from crossrec_core.data.events import Part, assemble, placed, read_part
+from crossrec_core.data.files import Source, Upload, name_of
+from crossrec_core.data.findings import Findings
+from crossrec_core.data.formats import read_table
+from crossrec_core.data.layouts import recognise
+from crossrec_core.data.links import KINDS, read_links
+from crossrec_core.data.log import Log, Origin
+from crossrec_core.data.roles import ROLES, assign, fitting, is_usual, named
+from crossrec_core.data.table import File, Table
+from crossrec_core.work.errors import InputError, some
+
+__all__ = ["ROLES", "Named", "Preview", "Source", "Upload", "add_graphs", "load", "preview", "read_ids", "recognise"]
+
+Named = Source | Sequence[Source] | Mapping[str, Source]  # a graph is named by its file's stem, or by the key
+Graphs = Sequence[tuple[str, File]]  # each with its command-line option
+
+
+def load(
+    *logs: Source,
+    columns: Mapping[str, str] | None = None,
+    items: Source | None = None,
+    domains: Sequence[str] = (),
+    like_from: float | None = None,
+    encoding: str | None = None,
+    date_order: DateOrder | None = None,
+    user_graphs: Named = (),
+    item_graphs: Named = (),
+    user_tags: Named = (),
+    item_tags: Named = (),
+    tags: Named = (),
+) -> Log:
+    """A log from files, DataFrames or a known data set's folder. `columns` maps a role to a column, or to ""."""
+    columns, domains = dict(columns or {}), [domains] if isinstance(domains, str) else list(domains)
+    _check_options(logs, columns, like_from, date_order)
+    graphs = _graph_files(encoding, user_graphs, item_graphs, user_tags, item_tags, tags)
+    options = [("--column", f"{role}={name}") for role, name in columns.items()] + [("--domain", d) for d in domains]
+    single = {"--items": None if items is None else name_of(items), "--like-from": like_from}
+    single |= {"--encoding": encoding, "--date-order": date_order}
+    options += [(option, str(value)) for option, value in single.items() if value is not None]
+    arguments = (*map(name_of, logs), *(word for option in options for word in option), *_words(graphs))
+
+    files, listing = _files(logs, encoding), None if items is None else File(items, encoding=encoding)
+    name = ", ".join(file.title for file in files)
+    if layout := recognise(logs):
+        name, files, listing = layout.name, [layout.log], listing or layout.catalogue
+        columns, graphs = {**layout.columns, **columns}, [*layout.graphs, *graphs]
+
+    found = Findings()
+    parts, catalogue = _read_logs(files, listing, columns, domains, like_from, date_order, found)
+    if not any(len(part.rows) for part in parts):
+        reasons = found.added_to(Origin()).left_out.reason.value_counts()
+        raise InputError(f"No row of {name} is left: {', '.join(f'{why} ({n:,})' for why, n in reasons.items())}.")
+    log = Log(*assemble(parts, catalogue, found), origin=found.added_to(Origin(name, arguments=arguments)))
+    if empty := [domain for domain in domains if domain not in log.domains]:
+        raise InputError(f"No event is left in {some(empty)}. Leave it out of the chosen domains (--domain).")
+    return _with_graphs(log, graphs, columns, date_order, catalogue)
+
+
+def add_graphs(
+    log: Log,
+    *,
+    user_graphs: Named = (),
+    item_graphs: Named = (),
+    user_tags: Named = (),
+    item_tags: Named = (),
+    tags: Named = (),
+    encoding: str | None = None,
+    date_order: DateOrder | None = None,
+) -> Log:
+    """An open log with more graphs."""
+    graphs = _graph_files(encoding, user_graphs, item_graphs, user_tags, item_tags, tags)
+    if graphs:
+        log = replace(log, origin=replace(log.origin, arguments=(*log.origin.arguments, *_words(graphs))))
+    return _with_graphs(log, graphs, {}, date_order, None)
+
+
+def _check_options(
+    logs: Sequence[Source], columns: Mapping[str, str], like_from: float | None, order: str | None
+) -> None:
+    if not logs:
+        raise InputError("Name at least one log file.")
+    if unknown := [role for role in columns if role not in ROLES]:
+        raise InputError(f"There is no column role {some(unknown)}. The roles are {', '.join(ROLES)}.")
+    if like_from is not None and not math.isfinite(like_from):
+        raise InputError(f"--like-from must be a rating, not {like_from}.")
+    if order not in (None, "dmy", "mdy"):
+        raise InputError(f'--date-order is dmy or mdy, not "{order}".')
+
+
+def _files(given: Named, encoding: str | None, unnamed: str = "log") -> list[File]:
+    if isinstance(given, Mapping):
+        return [File(source, str(name), encoding) for name, source in given.items()]
+    sources = [given] if isinstance(given, Source) else list(given)
+    labels = [unnamed] if len(sources) == 1 else [f"{unnamed} {place + 1}" for place in range(len(sources))]
+    pairs = zip(sources, labels, strict=True)
+    return [File(source, label if isinstance(source, pd.DataFrame) else "", encoding) for source, label in pairs]
+
+
+def _graph_files(encoding: str | None, *given: Named) -> Graphs:
+    kinds = zip(KINDS, given, strict=True)
+    return [(option, file) for option, sources in kinds for file in _files(sources, encoding, option[2:])]
+
+
+def _words(graphs: Graphs) -> list[str]:
+    return [word for option, file in graphs for word in (option, name_of(file.source))]
+
+
+def _read_logs(
+    files: Sequence[File],
+    listing: File | None,
+    columns: Mapping[str, str],
+    domains: Sequence[str],
+    like_from: float | None,
+    order: DateOrder | None,
+    found: Findings,
+) -> tuple[list[Part], Catalogue | None]:
+    tables, listed = [read_table(file) for file in files], read_table(listing) if listing else None
+    absent = {role for role, name in columns.items() if name and not any(named(t.header, name) for t in tables)}
+    for role in sorted(absent):
+        others = [listed] if listed and role in ("item", "domain", "title") else []
+        if not any(named(table.header, columns[role]) for table in others):
+            offer = "; ".join(f"{table.name} has {some(table.header, 20)}" for table in (*tables, *others))
+            raise InputError(f'There is no column "{columns[role]}" for the {role}: {offer}.')
+    of_logs = {**columns, **dict.fromkeys(absent, "")}
+    parts = []
+    while tables:  # a table's text is freed as soon as it is read
+        table = tables.pop(0)
+        found.notes += table.notes
+        roles = assign(table.name, table.header, ROLES, of_logs, required=("user", "item"))
+        parts.append(read_part(table, roles, like_from, order, found))
+        del table
+    own = [set(part.rows.domain.unique()) for part in parts]
+    catalogue = None
+    if listing and listed:
+        told = set() if {""} in own else set().union(*own)
+        catalogue = read_catalogue(listed, listing.separator, columns, "item" in absent, told, domains)
+        found.notes += catalogue.notes
+    known = set().union(*own) - {""}
+    for file, names in zip(files, own, strict=True):
+        if "" in names:
+            known |= catalogue.domains if catalogue and catalogue.domain_column else {file.title}
+    if unknown := [domain for domain in domains if domain not in known]:
+        raise InputError(f"There is no domain {some(unknown)}. The log has {some(sorted(known), 40)}.")
+    return [placed(p, file.title, catalogue, domains, found) for p, file in zip(parts, files, strict=True)], catalogue
+
+
+def _with_graphs(
+    log: Log, graphs: Graphs, columns: Mapping[str, str], order: DateOrder | None, catalogue: Catalogue | None
+) -> Log:
+    if not graphs:
+        return log
+    found, known = Findings(), {"user": log.users, "item": pd.Index(item_nodes(log)["item"])}
+    links = [read_links(file, option, known[KINDS[option][0][0]], columns, order, found) for option, file in graphs]
+    return replace(attach(log, links, catalogue), origin=found.added_to(log.origin))
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    name: str
+    rows: pd.DataFrame  # the first few, as text
+    columns: tuple[str, ...]
+    fits: Mapping[str, tuple[str, ...]]  # per role: no column, one, or several to choose from
+
+
+def preview(source: Source, *, encoding: str | None = None, catalogue: bool = False, rows: int = 8) -> Preview:
+    """The start of a log, or of a catalogue, and the columns that fit each role."""
+    table = read_table(File(source, encoding=encoding), rows)
+    roles = ("item", "domain", "title") if catalogue else ROLES
+    fits = {role: tuple(fitting(table.header, role, catalogue=catalogue)) for role in roles}
+    first = pd.DataFrame({name: texts(table, name) for name in table.header})
+    return Preview(table.name, first, tuple(table.header), fits)
+
+
+def read_ids(source: Source, roles: Sequence[str], *, encoding: str | None = None) -> pd.DataFrame:
+    """Text ids in the file's order, a column a role. `domain` is there only if the file has it.
+
+    `attrs["notes"]` says where a first line was taken for a header without a usual name.
+    """
+    table, required = read_table(File(source, encoding=encoding)), [role for role in roles if role != "domain"]
+    notes = list(table.notes)
+    if len(table.header) == len(required) and not any(fitting(table.header, role) for role in ("user", "item")):
+        found = dict(zip(required, table.header, strict=True))
+        if not (table.typed or is_usual(table.header[0])):
+            if _stands_apart(table):
+                notes.append(f"{table.name}: the first line, {some(table.header)}, was taken for a header.")
+            else:
+                table = table.without_header()
+    else:
+        found = assign(table.name, table.header, roles, {}, required=required, catalogue=True, fixable=False)
+    ids = pd.DataFrame({role: texts(table, found[role]) for role in roles if role in found})
+    for role in required:
+        if (blank := ids[role].str.strip() == "").any():
+            raise table.error(int(blank.argmax()), f"the {role} is blank.")
+    if ids.empty:
+        raise InputError(f"{table.name} has a header but no rows.")
+    ids.attrs["notes"] = tuple(notes)
+    return ids
+
+
+def _stands_apart(table: Table) -> bool:
+    """Whether the first cell is the only one of its column with no digit."""
+    first = table.header[0]
+    return len(table.lines) > 0 and not any(map(str.isdigit, first)) and texts(table, first).str.contains(r"\d").all()
