@@ -1,7 +1,10 @@
 """The smoothest eigenvectors of a graph's normalised Laplacian, L = I − D^-½ A D^-½.
 
-Tags B (nodes × tags) stand for the graph A = B T⁻¹ Bᵀ, with the tags' totals in T. Its eigenvectors are the left
-singular vectors of D^-½ B T^-½, so it is never built.
+D holds each degree plus the mean degree. With the bare degrees, most of the smoothest eigenvectors of a real graph sit
+on a few nodes at its fringe, and say nothing about the rest.
+
+Tags B (nodes × tags) stand for the graph A = B T⁻¹ Bᵀ, with the tags' totals, raised likewise, in T. Its eigenvectors
+are the left singular vectors of D^-½ B T^-½, so it is never built.
 """
 
 from dataclasses import dataclass
@@ -10,6 +13,7 @@ import numpy as np
 from scipy.linalg import eigh, qr
 from scipy.sparse import block_array, csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from crossrec_core.data.graph import Graph
 from crossrec_core.models.task import Task
@@ -20,7 +24,7 @@ LINK_VECTORS = 50
 TAG_VECTORS = 100
 DENSE_NODES = 400  # a component up to this size is solved directly
 RESIDUAL = 1e-4  # ‖Lx − λx‖ at which a unit vector is accepted
-ROUNDS = 8
+PRODUCTS = 200  # the most products with a graph; one that needs more has no clear structure to find
 DEGREE = 24
 
 
@@ -43,7 +47,8 @@ def smoothest(graph: Graph, count: int) -> Spectrum:
         return Spectrum(np.zeros((graph.n_nodes, 0), np.float32), np.zeros(0))
     matrix = graph.matrix[nodes].astype(np.float64)
     matrix = matrix[:, np.unique(matrix.indices)]
-    matrix = csr_array(diags_array(matrix.sum(1) ** -0.5) @ matrix @ diags_array(matrix.sum(0) ** -0.5))
+    left, right = (diags_array((degree + degree.mean()) ** -0.5) for degree in (matrix.sum(1), matrix.sum(0)))
+    matrix = csr_array(left @ matrix @ right)
     joined = block_array([[None, matrix], [matrix.T, None]]) if tagged else matrix
     component = connected_components(joined, directed=False)[1][: len(nodes)]
     found = []
@@ -80,11 +85,11 @@ def _singular(block: csr_array, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _leading(factors: list[csr_array], count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The largest eigenpairs of a symmetric product of one or two factors, whose eigenvalues lie within ±1.
+    """The largest eigenpairs of a symmetric product of one or two factors with no negative entry.
 
     Subspace iteration with a Chebyshev filter finds repeated eigenvalues, which Lanczos misses, in bounded time.
     """
-    size, bottom = factors[0].shape[0], -1.0 if len(factors) == 1 else 0.0
+    size = factors[0].shape[0]
     if size <= DENSE_NODES:
         values, vectors = eigh((factors[0] if len(factors) == 1 else factors[0] @ factors[1]).toarray())
         return values[::-1][:count], vectors[:, ::-1][:, :count]
@@ -96,18 +101,22 @@ def _leading(factors: list[csr_array], count: int) -> tuple[np.ndarray, np.ndarr
             block = factor @ block
         return block
 
+    whole = LinearOperator((size, size), times, dtype=np.float32)
+    top = 1.01 * float(eigsh(whole, 1, which="LA", v0=np.ones(size, np.float32), tol=0.01)[0][0])
+    bottom, products = -top if len(factors) == 1 else 0.0, 0
     vectors = np.random.default_rng(0).standard_normal((size, count + max(14, count // 4)), np.float32)
-    for left in range(ROUNDS, -1, -1):
+    while True:
         basis = qr(vectors, mode="economic", check_finite=False)[0]
         image = times(basis)
         values, turn = eigh(basis.T @ image)
         vectors, image = basis @ turn, image @ turn
-        if not left or np.linalg.norm((image - vectors * values)[:, -count:], axis=0).max() < RESIDUAL:
+        if products >= PRODUCTS or np.linalg.norm((image - vectors * values)[:, -count:], axis=0).max() < RESIDUAL:
             break
         # Damp all below the block's last value, but stretch no direction by more than float32 can bear.
-        half = max(float(values[0]) - bottom, 0.01) / 2
+        half = max(float(values[0]) - bottom, top / 1000) / 2
         centre = bottom + half
-        degree = int(np.clip(12 / np.arccosh(max((1 - centre) / half, 1.0001)), 1, DEGREE))
+        degree = int(np.clip(12 / np.arccosh(max((top - centre) / half, 1.0001)), 1, DEGREE))
+        products += degree
         earlier, vectors = vectors, (image - centre * vectors) / half
         for _ in range(degree - 1):
             earlier, vectors = vectors, (times(vectors) - centre * vectors) * (2 / half) - earlier
