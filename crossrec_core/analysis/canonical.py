@@ -22,7 +22,9 @@ class HeldOut:
         """The mean correlation of these axes, with its 95% interval."""
         value = float(self.correlations[axes].mean())
         # Each row helps to fit the other folds, which doubles the variance where there is no relation.
-        half = np.sqrt(2) * interval(self.influence[:, axes].mean(1))[2]
+        # Few rows understate their own spread, so it is never taken as less than that of normal scores.
+        influence = self.influence[:, axes]
+        half = np.sqrt(2) * max(interval(influence.mean(1))[2], 1.96 * (1 - value**2) / np.sqrt(influence.size))
         return value, max(value - half, -1.0), min(value + half, 1.0)
 
 

@@ -42,6 +42,10 @@ class Correlation:
     high: float = 1.0
 
     @property
+    def related(self) -> bool:
+        return self.remark in STRENGTHS.values()
+
+    @property
     def remark(self) -> str:
         if self.shared_users <= DIMENSIONS:
             return TOO_FEW if self.shared_users else NO_USERS
@@ -142,7 +146,7 @@ def _pair(task: Task, a: str, b: str) -> Pair:
     headline, fitted, views = correlation(task, a, b), embeddings(task, "word2vec"), _views(task, (a, b))
     if headline.shared_users < MIN_SHARED:
         raise InputError(
-            f'Finding the axes of "{a}" and "{b}" needs {MIN_SHARED} shared users, and they have {headline.shared_users}.'
+            f'The axes of "{a}" and "{b}" need {MIN_SHARED} shared users, and they have {headline.shared_users}.'
         )
     x, y = views[a].shared(views[b])
     axes, seed = min(SPECTRUM, len(x) // 2, x.shape[1], y.shape[1]), task.settings.seed

@@ -32,12 +32,11 @@ def graph_sizes(log: Log) -> pd.DataFrame:
             graph.side,
             "links" if graph.tags is None else "tags",
             int(graph.linked.sum()),
-            graph.matrix.nnz // 2 if graph.tags is None else graph.matrix.nnz,
             "; ".join(f"{what}: {count:,}" for what, count in graph.counts.items() if count),
         )
         for graph in log.graphs
     ]
-    return pd.DataFrame(rows, columns=["graph", "side", "kind", "linked", "pairs", "found"])
+    return pd.DataFrame(rows, columns=["graph", "side", "kind", "linked", "found"])
 
 
 def _present(domain: Domain) -> np.ndarray:

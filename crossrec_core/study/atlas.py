@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from crossrec_core.analysis.correlation import correlation
 from crossrec_core.analysis.projection import MOST_POINTS, Method, project, quotas
 from crossrec_core.models.algebra import unit
 from crossrec_core.models.alignment import Space
@@ -13,6 +14,7 @@ from crossrec_core.models.task import People, Task
 from crossrec_core.study.search import find_items, items_table
 from crossrec_core.work.errors import InputError
 
+EXAMPLES = 15
 MIN_FANS = 3  # an item with fewer has a vector that is mostly noise, and is a neighbour only for want of others
 
 
@@ -55,17 +57,22 @@ class Atlas:
         """Items of the aligned domains by title or id, drawn or not."""
         return find_items(self.task.log, text, self.domains, most)
 
-    def item(self, domain: str, item: str) -> pd.Series:
-        """An item's domain, id, title and fans."""
-        return items_table(self.task.log[domain], np.array([self._position(domain, item)])).iloc[0]
+    def item(self, domain: str | None = None, item: str | None = None) -> pd.Series:
+        """An item's domain, item, title and fans; for one with no place here, an example from the target."""
+        try:
+            name, position = str(domain), self._position(str(domain), str(item))
+        except InputError:
+            name, position = self.task.target, self._example()
+        return items_table(self.task.log[name], np.array([position])).iloc[0]
 
     def neighbours(self, domain: str, item: str, top: int = 5) -> pd.DataFrame:
-        """The item's nearest items in every other domain, by cosine: domain, item, title, fans, similarity."""
+        """The item's nearest items in every other domain, by cosine: domain, item, title, fans, similarity, related.
+
+        Some item is nearest even in an unrelated domain. `related` says whether the two domains' held-out correlation
+        is clearly above zero, and those domains come first.
+        """
         position = self._position(domain, item)
         vector = unit(self._vectors[domain][[position]])[0]
-        if not vector.any():
-            title = self.item(domain, item).title
-            raise InputError(f'"{title}" has no place in the common space: nobody liked it and another item there.')
         tables = []
         for name in self.domains:
             if name != domain:
@@ -73,7 +80,9 @@ class Atlas:
                 items = self._placed[name][: max(known, top)]
                 similarity = unit(self._vectors[name][items]) @ vector
                 nearest = np.argsort(-similarity, kind="stable")[:top]
-                tables.append(items_table(self.task.log[name], items[nearest]).assign(similarity=similarity[nearest]))
+                table = items_table(self.task.log[name], items[nearest]).assign(similarity=similarity[nearest])
+                tables.append(table.assign(related=correlation(self.task, domain, name).related))
+        tables.sort(key=lambda table: (not table.related.iloc[0], -table.similarity.iloc[0]))
         return pd.concat(tables, ignore_index=True)
 
     @cached_property
@@ -86,6 +95,11 @@ class Atlas:
         ids, likes = self.task.log.users[users], self.task.log.activity(self.domains)[users]
         return pd.DataFrame({"domain": "", "item": ids, "title": ids, "fans": likes, "kind": "user"})
 
+    def _example(self) -> int:
+        """Of the target's bestsellers, the one with the most distinct audience. What everyone likes shows nothing."""
+        known = self._placed[self.task.target][:EXAMPLES]
+        return known[np.linalg.norm(self._vectors[self.task.target][known], axis=1).argmax()]
+
     def _by_fans(self, name: str) -> np.ndarray:
         trained = np.flatnonzero(self.space.embeddings[name].trained)
         return trained[np.argsort(-self.task.log[name].popularity[trained], kind="stable")]
@@ -93,4 +107,9 @@ class Atlas:
     def _position(self, domain: str, item: str) -> int:
         if domain not in self.domains or item not in self.task.log[domain].items.index:
             raise InputError(f'The common space has no item "{item}" in "{domain}".')
-        return self.task.log[domain].items.index.get_loc(item)
+        position = self.task.log[domain].items.index.get_loc(item)
+        if not self.space.embeddings[domain].items[position].any():
+            raise InputError(
+                f'"{item}" has no place in the common space: nobody likes it and another item in "{domain}".'
+            )
+        return position

@@ -1,0 +1,1 @@
+"""What all pages share: navigation, the sidebar, workspaces, background jobs and widgets."""

@@ -1,0 +1,62 @@
+"""Words on a page. Each function takes plain text and escapes it, so a title or a domain name stays text."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+from crossrec_core.present.escape import markdown
+from crossrec_core.present.glossary import GLOSSARY
+from crossrec_core.study.study import Study
+
+
+def finding(sentence: str) -> None:
+    """The sentence that opens a page."""
+    st.markdown(f"#### {markdown(sentence)}", anchors=False)
+
+
+def heading(words: str, term: str | None = None) -> None:
+    """A section's heading, with the explanation of a glossary term beside it."""
+    st.subheader(markdown(words), anchor=False, help=GLOSSARY[term] if term else None)
+
+
+def say(words: str) -> None:
+    st.markdown(markdown(words))
+
+
+def caption(words: str) -> None:
+    st.caption(markdown(words))
+
+
+def notes(sentences: Iterable[str]) -> None:
+    """What a reader must know to trust the figures above."""
+    if lines := [f":material/info: {markdown(sentence)}" for sentence in sentences]:
+        st.caption("  \n".join(lines))
+
+
+def notice(words: str) -> None:
+    st.info(markdown(words), icon=":material/info:")
+
+
+def problem(error: Exception | str) -> None:
+    st.warning(markdown(str(error)), icon=":material/warning:")
+
+
+def method(*terms: str, how: str = "") -> None:
+    """An expander with the page's method and its terms from the glossary."""
+    with st.expander("Method and terms", icon=":material/menu_book:"):
+        if how:
+            say(how)
+        st.markdown("\n".join(f"- **{term}.** {GLOSSARY[term]}" for term in terms))
+
+
+def command(study: Study, name: str, options: Sequence[str] = ()) -> None:
+    """An expander with the command that gives the page's figures."""
+    settings = study.settings
+    words = ["crossrec", name, *(study.log.origin.arguments or ["study.crossrec"]), *options]
+    words += ["--seed", str(settings.seed)] if settings.seed else []
+    words += ["--embedding", settings.embedding] if settings.embedding else []
+    with st.expander("The same on the command line", icon=":material/terminal:"):
+        if not study.log.origin.arguments:
+            st.caption("First save the study on the Data page.")
+        st.code(shlex.join(words), language="bash", wrap_lines=True)
