@@ -16,7 +16,7 @@ UNMATCHED = "ids not in the log"
 SEVERAL = "ids found in several domains"
 
 
-def item_nodes(log: Log) -> pd.DataFrame:
+def _item_nodes(log: Log) -> pd.DataFrame:
     """The `domain` ("" for a loose item) and the id, `item`, of each node of an item graph."""
     groups = {name: domain.items.index for name, domain in log.domains.items()} | {"": log.loose_items}
     frames = [pd.DataFrame({"domain": name, "item": ids}, dtype=str) for name, ids in groups.items()]
@@ -35,7 +35,7 @@ def _item_ends(links: Links) -> list[tuple[str, str]]:
 def _locate(given: pd.DataFrame, log: Log, catalogue: Catalogue | None) -> pd.DataFrame:
     """For each distinct `domain` and `item` of a file, its nodes: `home` ("" for a loose item) and `id`."""
     told = given.assign(domain=given.domain.where(given.domain.isin(list(log.domains)), ""))
-    elsewhere = (told.domain != given.domain) & (told.domain != "").any()  # else the column holds something else
+    elsewhere = told.domain != given.domain
     placed = catalogue.place(told) if catalogue else told
     home = placed.domain.where(placed.domain.isin(list(log.domains)) & (placed["item"] != ""), "")
     sole = len(log.domains) == 1 and not (catalogue and catalogue.domain_column)
@@ -43,7 +43,7 @@ def _locate(given: pd.DataFrame, log: Log, catalogue: Catalogue | None) -> pd.Da
         home = home.mask(placed["item"] != "", next(iter(log.domains)))
     found = given.assign(home=home.mask(elsewhere, ""), id=placed["item"].mask(placed["item"] == "", given["item"]))
     by_id = (told.domain == "") & ~elsewhere & ~(bool(catalogue and catalogue.type_column) & (home != ""))
-    nodes = item_nodes(log).set_axis(["known", "id"], axis=1)
+    nodes = _item_nodes(log).set_axis(["known", "id"], axis=1)
     matched = found[by_id].merge(nodes, on="id", how="left")
     return pd.concat([found[~by_id], matched.assign(home=matched.known.fillna(matched.home)).drop(columns="known")])
 
@@ -68,7 +68,7 @@ def _ids(links: Links, side: Side) -> pd.Index:
 
 
 def _nodes(log: Log) -> dict[Side, pd.Index]:
-    return {"user": log.users, "item": _keys(item_nodes(log))}
+    return {"user": log.users, "item": _keys(_item_nodes(log))}
 
 
 def _active(log: Log) -> dict[Side, pd.Index]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from crossrec_core.data.cells import listed, texts
+from crossrec_core.data.cells import listed, spellings, texts
 from crossrec_core.data.roles import assign, fitting, named
 from crossrec_core.data.table import Table
 from crossrec_core.work.errors import InputError, some
@@ -65,7 +65,8 @@ def read_catalogue(
     cells = pd.DataFrame({name: texts(table, name) for name in table.header})
     if own:  # a column that names none of the log's domains is only a detail
         fits = [named(others, columns.get("domain")), *fitting(others, "domain")]
-        shared = (name for name in fits if name and listed(cells[name], separator).isin(own).any())
+        folded = {domain.lower() for domain in own}
+        shared = (name for name in fits if name and listed(cells[name], separator).str.lower().isin(folded).any())
         columns = {**columns, "domain": next(shared, "")}
     roles = assign(table.name, others, ("item", "domain", "title"), columns, required=["item"], catalogue=True)
     cells = cells[cells[roles["item"]] != ""].drop_duplicates()
@@ -75,10 +76,13 @@ def read_catalogue(
         cells = cells.sort_values(list(cells.columns))
     ids = cells[roles["item"]]
     domains = listed(cells[roles["domain"]], separator) if "domain" in roles else ids.str[:0]
+    notes = list(table.notes)
+    domains = domains.map(spellings(pd.concat([domains.value_counts(), pd.Series(np.inf, sorted(own))]), notes))
+    if "domain" in roles and not own:
+        notes.append(f'Domains come from the column "{roles["domain"]}" of {table.name}.')
     entries = pd.DataFrame({"id": ids[domains.index], "domain": domains, "rank": domains.groupby(level=0).cumcount()})
     entries["item"] = cells[type_column][domains.index] if type_column else entries.id
     entries = entries.sort_values(["rank", "domain"], kind="stable").drop(columns="rank")
-    notes = list(table.notes)
     if (repeated := entries.reset_index().drop_duplicates().duplicated(["id", "domain"])).any():
         notes.append(f"{table.name}: {repeated.sum():,} rows repeat an item with other details; one row each was used.")
     entries = entries.drop_duplicates(["id", "domain"])

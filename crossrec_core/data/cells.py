@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from crossrec_core.data.domain import DAY
 from crossrec_core.data.table import Table
-from crossrec_core.work.errors import InputError
+from crossrec_core.work.errors import InputError, some
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -63,6 +63,15 @@ def listed(cells: pd.Series, separator: str) -> pd.Series:
     return values.set_axis(cells.index.repeat(pc.list_value_length(lists).to_numpy()))
 
 
+def spellings(counts: pd.Series, notes: list[str]) -> pd.Series:
+    """Name → its most frequent spelling, for counts indexed by names that may differ in case or in Unicode form."""
+    names = counts.groupby(level=0).sum().sort_values(ascending=False, kind="stable").index.to_series()
+    best = names.groupby(names.str.normalize("NFKC").str.casefold()).transform("first")
+    if len(other := best[best != names]):
+        notes.append(f"Domains spelled in several ways were joined: {some(other.index)} with {some(other.unique())}.")
+    return best
+
+
 def _cast(table: Table, column: str, *kinds: pa.DataType) -> pa.ChunkedArray | None:
     """The column as the first of these kinds that all of its cells are."""
     for kind in kinds:
@@ -101,7 +110,7 @@ def numbers(table: Table, column: str, role: str) -> np.ndarray:
         odd = values[~(point if point.sum() >= comma.sum() else comma)]
         raise _refuse(table, odd, codes, f"the {role} {{}} has another decimal mark than the rest of its column.")
     if point.all() and comma.all() and (marked := bare.str.contains("[.,]")).any():
-        text = f"the {role} {{}} may have decimals or thousands. Save the file with no thousands separators, as Excel."
+        text = f"the {role} {{}} may have decimals or thousands. Drop the thousands marks, or use an Excel file."
         raise _refuse(table, values[marked], codes, text)
     bare = bare.str.replace(",", "") if point.all() else bare.str.replace(".", "").str.replace(",", ".")
     return _per_row(bare.astype(float), codes)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -34,9 +34,14 @@ def decoded(stream: IO[bytes], name: str, encoding: str | None) -> Iterator[Iter
         raise InputError(f'There is no text encoding "{encoding}" (--encoding). Try cp1252 or utf-16.') from None
     try:
         yield chain([text.readline().removeprefix("\ufeff")], iter(text.readline, ""))
-    except UnicodeError:
+    except UnicodeError as error:
+        where = name
+        if isinstance(error, UnicodeDecodeError):  # its bytes are the last block that was read
+            before = stream.tell() - len(error.object) + error.start
+            stream.seek(0)
+            where += f", line {1 + stream.read(max(before, 0)).count(10)}"
         raise InputError(
-            f"{name} is not {encoding or 'UTF-8'} text. Name its encoding (--encoding), such as cp1252 or utf-16."
+            f"{where}: this is not {encoding or 'UTF-8'} text. Name its encoding (--encoding): cp1252, utf-16 or other."
         ) from None
     finally:
         text.detach()
@@ -46,7 +51,7 @@ def delimited(stream: IO[bytes], name: str, file: File, most: int | None) -> Tab
     csv.field_size_limit(64 * MB)
     with decoded(stream, name, file.encoding) as text:
         start = list(islice(text, HEAD))
-        delimiter = max(",\t;|", key=lambda mark: _regularity(start, mark))
+        delimiter = max(",\t;|", key=lambda mark: _regularity(start, mark, file.quoted))
         rows = _rows(name, chain(start, text), delimiter, file.quoted)
 
         def at_once(line: int, header: list[str]) -> pa.Table | None:
@@ -58,17 +63,26 @@ def delimited(stream: IO[bytes], name: str, file: File, most: int | None) -> Tab
         return replace(from_rows(name, rows, most, None if most else at_once), delimiter=delimiter)
 
 
-def _regularity(lines: list[str], delimiter: str) -> tuple[int, int]:
+def _reader(lines: Iterable[str], delimiter: str, quoted: bool) -> Any:
+    return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
+
+
+def _regularity(lines: list[str], delimiter: str, quoted: bool) -> tuple[int, int]:
     """How many of the lines split into the most common number of cells, and that number."""
-    widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if row)
+    widths = Counter(len(row) for row in _reader(lines, delimiter, quoted) if row)
     count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
     return (count, width) if width > 1 else (0, 0)
 
 
 def _rows(name: str, lines: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Row]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     taken: list[str] = []
-    reader = csv.reader((taken.append(line) or line for line in lines), delimiter=delimiter, quoting=quoting)  # type: ignore[func-returns-value]
+
+    def recorded() -> Iterator[str]:
+        for text in lines:
+            taken.append(text)
+            yield text
+
+    reader = _reader(recorded(), delimiter, quoted)
     for cells in reader:
         line = reader.line_num - len(taken) + 1
         if len(taken) > 1:  # a stray quotation mark would swallow the rows after it
@@ -117,7 +131,8 @@ def _header_place(head: list[Row]) -> int:
     """The first row with two usual names, or else the first that is as full as most rows are."""
     fullness = [_filled(cells) for _, cells in head]
     usual = Counter(count for count in fullness if count).most_common(1)[0][0]
-    full = next(place for place, count in enumerate(fullness) if count >= usual)
+    # pandas leaves the first name blank, above its row numbers
+    full = next(place for place, (_, cells) in enumerate(head) if fullness[place] + (not cells[0]) >= usual)
     return next((place for place, (_, cells) in enumerate(head) if usual_names(cells) > 1), full)
 
 

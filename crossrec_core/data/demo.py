@@ -123,11 +123,11 @@ def _items(
 
 def _choices(appeal: np.ndarray, sizes: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
     """Row, item and stars of each event. People pick by fame and appeal, and rate by appeal and quality."""
-    fame = rng.normal(0, 1.0, appeal.shape[1])
+    fame = rng.normal(size=(appeal.shape[1],))
     picks = np.argsort(-(1.15 * appeal + fame + rng.gumbel(size=appeal.shape)), axis=1)
     row, place = np.nonzero(np.arange(appeal.shape[1]) < sizes[:, None])
     item = picks[row, place]
-    quality, generosity = 0.1 * fame + rng.normal(0, 0.3, len(fame)), rng.normal(0, 0.3, len(sizes))
+    quality, generosity = 0.1 * fame + rng.normal(0, 0.3, fame.shape), rng.normal(0, 0.3, sizes.shape)
     stars = 3.4 + 0.45 * appeal[row, item] + quality[item] + generosity[row] + rng.normal(0, 0.7, len(row))
     return row, item, np.clip(np.round(stars), 1, 5).astype(int)
 

@@ -1,13 +1,13 @@
 """The rows of log files become events, and the events domains."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from crossrec_core.data.catalogue import NOT_CHOSEN, Catalogue, item_table
-from crossrec_core.data.cells import DateOrder, coded, numbers, spread, times
+from crossrec_core.data.cells import DateOrder, coded, numbers, spellings, spread, times
 from crossrec_core.data.domain import Domain, Rule
 from crossrec_core.data.findings import Findings, stacked
 from crossrec_core.data.table import Table
@@ -89,6 +89,12 @@ def _values(
     return Rule("event"), np.ones(len(table.lines))
 
 
+def spelled_alike(parts: Sequence[Part], notes: list[str]) -> list[Part]:
+    best = spellings(pd.concat([part.rows.domain.value_counts().rename(str) for part in parts]), notes)
+    domains = (spread(best[part.rows.domain.cat.categories], part.rows.domain.array.codes) for part in parts)
+    return [replace(part, rows=part.rows.assign(domain=names)) for part, names in zip(parts, domains, strict=True)]
+
+
 def _distinct_items(rows: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     """The distinct (domain, item) pairs, and which of them each row has."""
     domain, item = rows.domain.array, rows["item"].array
@@ -100,13 +106,9 @@ def _distinct_items(rows: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
 def placed(part: Part, stem: str, catalogue: Catalogue | None, chosen: Sequence[str], found: Findings) -> Part:
     """The events that belong to a chosen domain. One with none of its own takes the catalogue's, or the file's stem."""
     items, which = _distinct_items(part.rows)
-    if not (catalogue and catalogue.domain_column) or stem in catalogue.domains:
-        items["domain"] = items.domain.mask(items.domain == "", stem)
-    if catalogue and len(items) and not items["item"].isin(catalogue.entries.id).any():
-        raise InputError(
-            f"{catalogue.name} shares no item with {part.name}. It has {some(catalogue.entries.id[:3])}, "
-            f"and the log has {some(items['item'][:3])}."
-        )
+    if catalogue and catalogue.domain_column:
+        stem = next((name for name in catalogue.domains if name.casefold() == stem.casefold()), "")
+    items["domain"] = items.domain.mask(items.domain == "", stem)
     items = catalogue.place(items) if catalogue else items.assign(reason="")
     if chosen:
         items["reason"] = items.reason.mask((items.domain != "") & ~items.domain.isin(chosen), NOT_CHOSEN)
@@ -185,8 +187,7 @@ def _report_items(users: pd.Index, items: pd.DataFrame, catalogue: Catalogue | N
     for kind, ids in (("user ids", users), ("item ids", pd.Index(items["item"]))):
         if len(padded := ids[ids != ids.str.strip()]):
             notes.append(f"{len(padded):,} {kind} begin or end with a space, which is kept: {some(padded[:3])}.")
-    names = pd.Index(items.domain.unique())
-    if len(alike := names[names.str.casefold().duplicated(keep=False)]):
-        notes.append(f"Some domains differ only in letter case, and are kept apart: {some(alike)}.")
+    if catalogue and (unlisted := (~items["item"].isin(catalogue.entries["item"])).sum()):
+        notes.append(f"{unlisted:,} of the log's items are not in {catalogue.name}.")
     if catalogue and not catalogue.domain_column and (several := items["item"][items["item"].duplicated()].nunique()):
         notes.append(f"{catalogue.name} names no domains, so {several:,} ids found in several get the same details.")

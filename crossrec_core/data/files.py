@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import pandas as pd
 
@@ -34,7 +34,7 @@ class Upload:
     content: bytes = field(repr=False)
 
 
-Source = str | Path | pd.DataFrame | Upload
+Source: TypeAlias = str | Path | pd.DataFrame | Upload
 
 
 def name_of(source: Source) -> str:

@@ -35,7 +35,7 @@ def read_table(file: File, most: int | None = None) -> Table:
 
 def _typed(name: str, columns: list[Any], header: Iterable[object]) -> Table:
     cells = pa.table(columns, distinct(header))
-    return Table(name, cells, np.arange(1, len(cells) + 1, dtype=np.int32))
+    return Table(name, cells, np.arange(1, len(cells) + 1, dtype=np.int32), unit="row")
 
 
 def _from_pandas(column: pd.Series) -> pa.Array:
@@ -76,7 +76,10 @@ def _workbook(stream: IO[bytes], name: str, extension: str, most: int | None) ->
             open_archive(stream, name)
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
-        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in book.sheet_names}
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in book.sheet_names
+        }
     except (CalamineError, *DAMAGE):
         raise InputError(f"{name} is cut short, damaged, locked or not a workbook.") from None
     best = max(sheets, key=lambda title: max((usual_names(row) for row in sheets[title][:HEAD]), default=0))

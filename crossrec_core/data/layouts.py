@@ -1,8 +1,10 @@
 """Published data sets, each as a few settings for the one reader."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from crossrec_core.data.files import Source, name_of
 from crossrec_core.data.table import File
@@ -49,7 +51,7 @@ LAYOUTS = (
         [
             (
                 "--user-graph",
-                File("user.json", "friends", separator=",", fields=("user_id", "friends"), nothing="None"),
+                File("user.json", "friends", separator=",", fields=("user_id", "friends"), closed=True),
             ),
             ("--item-tags", replace(_BUSINESS, label="categories", fields=("business_id", "categories"))),
         ],
@@ -58,7 +60,7 @@ LAYOUTS = (
 )
 
 
-def recognise(sources: Sequence[Source]) -> Layout | None:
+def recognise(sources: Sequence[Source], encoding: str | None = None) -> Layout | None:
     """The layout with these files as its sources, if they are one data set's folder or files and nothing else."""
     folders = [Path(source).expanduser() for source in sources if isinstance(source, str | Path)]
     folders = [folder for folder in folders if folder.is_dir()]
@@ -67,13 +69,14 @@ def recognise(sources: Sequence[Source]) -> Layout | None:
     files = sorted(folders[0].glob("*")) if folders else sources
     given = {name_of(file).lower().removeprefix("yelp_academic_dataset_").removesuffix(".gz"): file for file in files}
     for layout in LAYOUTS:
-        unused = {name for name in given if name not in layout.unread and not name.endswith((".txt", ".pdf"))}
+        unused = {name for name in given if name not in layout.unread and not re.match(r"readme|.*\.pdf", name)}
 
         def found(file: File | None, unused: set[str] = unused) -> File | None:
             if file is None or (name := str(file.source)) not in given:
                 return None
             unused.discard(name)
-            return replace(file, source=given[name], label=file.title, tag_names=found(file.tag_names))
+            settings: dict[str, Any] = {"encoding": file.encoding or encoding, "tag_names": found(file.tag_names)}
+            return replace(file, source=given[name], label=file.title, **settings)
 
         log, catalogue = found(layout.log), found(layout.catalogue)
         graphs = [(option, graph) for option, file in layout.graphs if (graph := found(file))]

@@ -11,7 +11,8 @@ from crossrec_core.data.cells import DateOrder, coded, listed, numbers, texts, t
 from crossrec_core.data.findings import Findings
 from crossrec_core.data.formats import read_table
 from crossrec_core.data.graph import Side
-from crossrec_core.data.roles import assign, fitting, is_usual, named
+from crossrec_core.data.log import Log
+from crossrec_core.data.roles import assign, fitting, is_usual, named, plain
 from crossrec_core.data.table import File, Table
 from crossrec_core.work.errors import InputError, some
 
@@ -53,28 +54,27 @@ def _roles(table: Table, option: str, columns: Mapping[str, str]) -> dict[str, s
     return found
 
 
-def _lacks_header(table: Table, known: pd.Index) -> bool:
+def _lacks_header(table: Table, known: list[pd.Index]) -> bool:
     """Whether a two-column file starts with a link: its first cell is an id, or differs from one only in digits."""
     first = table.header[0]
     if table.typed or len(table.header) != 2 or is_usual(first):
         return False
     ids = coded(table, first).categories
-    return first in known or re.sub(r"\d+", "0", first) in ids.str.replace(r"\d+", "0", regex=True)
+    return any(first in index for index in known) or re.sub(r"\d+", "0", first) in ids.str.replace(
+        r"\d+", "0", regex=True
+    )
 
 
 def read_links(
-    file: File,
-    option: str,
-    known: pd.Index,
-    columns: Mapping[str, str],
-    order: DateOrder | None,
-    found: Findings,
+    file: File, option: str, log: Log, columns: Mapping[str, str], order: DateOrder | None, found: Findings
 ) -> Links:
-    """`known` are the log's ids on the side that the file starts with."""
+    sides, tagged = KINDS[option]
     table = read_table(file)
     found.notes += table.notes
     roles = _roles(table, option, columns)
-    if _lacks_header(table, known):
+    if _lacks_header(
+        table, [log.users] if "user" in sides else [domain.items.index for domain in log.domains.values()]
+    ):
         table = table.without_header()
         found.notes.append(f"{table.name} has no header, so its first line was read as data.")
     rows = pd.DataFrame({"line": table.lines, "strength": 1.0, "time": np.nan, "domain": "", "other_domain": ""})
@@ -83,22 +83,28 @@ def read_links(
             rows[role] = numbers(table, column, role)
         elif role == "timestamp":
             rows["time"] = times(table, column, order, found.notes)
-        else:
-            rows[role] = texts(table, column).str.strip() if "domain" in role else texts(table, column)
-    sides, tagged = KINDS[option]
+        elif "domain" not in role:
+            rows[role] = texts(table, column)
+        else:  # a "category" that names none of the log's domains is something else
+            names = texts(table, column).str.strip()
+            names = names.str.lower().map({name.lower(): name for name in log.domains}).fillna(names)
+            rows[role] = names if "domain" in plain(column) or names.isin(list(log.domains)).any() else ""
     if (negative := rows.strength < 0).any():
         row = int(negative.argmax())
         raise table.error(row, f"the strength {rows.strength[row]:g} is negative. A link's strength is zero or more.")
     second = "tag" if tagged else "other"
-    if tagged or file.fields:
-        values = listed(rows[second], file.separator)
-        rows = rows.loc[values.index].assign(**{second: values.array}).reset_index(drop=True)
+    if tagged or file.closed:
+        values = listed(rows[second][rows.user.isin(log.users)] if file.closed else rows[second], file.separator)
+        if file.closed:
+            values = values[log.users.get_indexer(values) >= 0]
+            found.notes.append(f"{table.name}: only links between users of the log were read.")
+        rows = rows.drop(columns=second).loc[values.index].assign(**{second: values.array}).reset_index(drop=True)
     if file.tag_names:
         names = read_table(file.tag_names)
         words = texts(names, names.header[1]).set_axis(texts(names, names.header[0]))
         rows["tag"] = rows.tag.map(words[~words.index.duplicated()]).fillna(rows.tag)
     reasons = {f"no {role}": rows[role].str.strip() == "" for role in sides}
-    reasons["no tag" if tagged else "no link"] = rows[second].str.strip().isin(["", file.nothing])
+    reasons["no tag" if tagged else "no link"] = rows[second].str.strip() == ""
     reasons["no strength"] = ~(rows.strength > 0)
     rows = rows[found.leave_out(table.name, rows, reasons)].reset_index(drop=True)
     if rows.empty:

@@ -2,27 +2,29 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TypeAlias
 
 import pandas as pd
 
-from crossrec_core.data.attach import attach, item_nodes
+from crossrec_core.data.attach import attach
 from crossrec_core.data.catalogue import Catalogue, read_catalogue
-from crossrec_core.data.cells import DateOrder, texts
-from crossrec_core.data.events import Part, assemble, placed, read_part
+from crossrec_core.data.cells import DateOrder
+from crossrec_core.data.events import Part, assemble, placed, read_part, spelled_alike
 from crossrec_core.data.files import Source, Upload, name_of
 from crossrec_core.data.findings import Findings
 from crossrec_core.data.formats import read_table
 from crossrec_core.data.layouts import recognise
 from crossrec_core.data.links import KINDS, read_links
 from crossrec_core.data.log import Log, Origin
-from crossrec_core.data.roles import ROLES, assign, fitting, is_usual, named
+from crossrec_core.data.peek import Preview, preview, read_ids
+from crossrec_core.data.roles import ROLES, assign, named
 from crossrec_core.data.table import File, Table
 from crossrec_core.work.errors import InputError, some
 
 __all__ = ["ROLES", "Named", "Preview", "Source", "Upload", "add_graphs", "load", "preview", "read_ids", "recognise"]
 
-Named = Source | Sequence[Source] | Mapping[str, Source]  # a graph is named by its file's stem, or by the key
+Named: TypeAlias = Source | Sequence[Source] | Mapping[str, Source]  # a graph is named by its file's stem, or the key
 Graphs = Sequence[tuple[str, File]]  # each with its command-line option
 
 
@@ -52,7 +54,7 @@ def load(
 
     files, listing = _files(logs, encoding), None if items is None else File(items, encoding=encoding)
     name = ", ".join(file.title for file in files)
-    if layout := recognise(logs):
+    if layout := recognise(logs, encoding):
         name, files, listing = layout.name, [layout.log], listing or layout.catalogue
         columns, graphs = {**layout.columns, **columns}, [*layout.graphs, *graphs]
 
@@ -116,6 +118,17 @@ def _words(graphs: Graphs) -> list[str]:
     return [word for option, file in graphs for word in (option, name_of(file.source))]
 
 
+def _catalogue_roles(tables: Sequence[Table], listed: Table | None, columns: Mapping[str, str]) -> set[str]:
+    """The roles whose chosen column is in no log file. It must then be in the catalogue."""
+    absent = {role for role, name in columns.items() if name and not any(named(t.header, name) for t in tables)}
+    for role in sorted(absent):
+        others = [listed] if listed and role in ("item", "domain", "title") else []
+        if not any(named(table.header, columns[role]) for table in others):
+            offer = "; ".join(f"{table.name} has {some(table.header, 20)}" for table in (*tables, *others))
+            raise InputError(f'There is no column "{columns[role]}" for the {role}: {offer}.')
+    return absent
+
+
 def _read_logs(
     files: Sequence[File],
     listing: File | None,
@@ -126,12 +139,7 @@ def _read_logs(
     found: Findings,
 ) -> tuple[list[Part], Catalogue | None]:
     tables, listed = [read_table(file) for file in files], read_table(listing) if listing else None
-    absent = {role for role, name in columns.items() if name and not any(named(t.header, name) for t in tables)}
-    for role in sorted(absent):
-        others = [listed] if listed and role in ("item", "domain", "title") else []
-        if not any(named(table.header, columns[role]) for table in others):
-            offer = "; ".join(f"{table.name} has {some(table.header, 20)}" for table in (*tables, *others))
-            raise InputError(f'There is no column "{columns[role]}" for the {role}: {offer}.')
+    absent = _catalogue_roles(tables, listed, columns)
     of_logs = {**columns, **dict.fromkeys(absent, "")}
     parts = []
     while tables:  # a table's text is freed as soon as it is read
@@ -140,12 +148,19 @@ def _read_logs(
         roles = assign(table.name, table.header, ROLES, of_logs, required=("user", "item"))
         parts.append(read_part(table, roles, like_from, order, found))
         del table
+    parts = spelled_alike(parts, found.notes)
     own = [set(part.rows.domain.unique()) for part in parts]
     catalogue = None
     if listing and listed:
         told = set() if {""} in own else set().union(*own)
         catalogue = read_catalogue(listed, listing.separator, columns, "item" in absent, told, domains)
         found.notes += catalogue.notes
+        ids = [part.rows["item"].cat.categories for part in parts]
+        if not any(index.isin(catalogue.entries.id).any() for index in ids):
+            raise InputError(
+                f"{catalogue.name} shares no item with {parts[0].name}. It has {some(catalogue.entries.id[:3])}, "
+                f"and the log has {some(ids[0][:3])}."
+            )
     known = set().union(*own) - {""}
     for file, names in zip(files, own, strict=True):
         if "" in names:
@@ -160,55 +175,6 @@ def _with_graphs(
 ) -> Log:
     if not graphs:
         return log
-    found, known = Findings(), {"user": log.users, "item": pd.Index(item_nodes(log)["item"])}
-    links = [read_links(file, option, known[KINDS[option][0][0]], columns, order, found) for option, file in graphs]
+    found = Findings()
+    links = [read_links(file, option, log, columns, order, found) for option, file in graphs]
     return replace(attach(log, links, catalogue), origin=found.added_to(log.origin))
-
-
-@dataclass(frozen=True, eq=False)
-class Preview:
-    name: str
-    rows: pd.DataFrame  # the first few, as text
-    columns: tuple[str, ...]
-    fits: Mapping[str, tuple[str, ...]]  # per role: no column, one, or several to choose from
-
-
-def preview(source: Source, *, encoding: str | None = None, catalogue: bool = False, rows: int = 8) -> Preview:
-    """The start of a log, or of a catalogue, and the columns that fit each role."""
-    table = read_table(File(source, encoding=encoding), rows)
-    roles = ("item", "domain", "title") if catalogue else ROLES
-    fits = {role: tuple(fitting(table.header, role, catalogue=catalogue)) for role in roles}
-    first = pd.DataFrame({name: texts(table, name) for name in table.header})
-    return Preview(table.name, first, tuple(table.header), fits)
-
-
-def read_ids(source: Source, roles: Sequence[str], *, encoding: str | None = None) -> pd.DataFrame:
-    """Text ids in the file's order, a column a role. `domain` is there only if the file has it.
-
-    `attrs["notes"]` says where a first line was taken for a header without a usual name.
-    """
-    table, required = read_table(File(source, encoding=encoding)), [role for role in roles if role != "domain"]
-    notes = list(table.notes)
-    if len(table.header) == len(required) and not any(fitting(table.header, role) for role in ("user", "item")):
-        found = dict(zip(required, table.header, strict=True))
-        if not (table.typed or is_usual(table.header[0])):
-            if _stands_apart(table):
-                notes.append(f"{table.name}: the first line, {some(table.header)}, was taken for a header.")
-            else:
-                table = table.without_header()
-    else:
-        found = assign(table.name, table.header, roles, {}, required=required, catalogue=True, fixable=False)
-    ids = pd.DataFrame({role: texts(table, found[role]) for role in roles if role in found})
-    for role in required:
-        if (blank := ids[role].str.strip() == "").any():
-            raise table.error(int(blank.argmax()), f"the {role} is blank.")
-    if ids.empty:
-        raise InputError(f"{table.name} has a header but no rows.")
-    ids.attrs["notes"] = tuple(notes)
-    return ids
-
-
-def _stands_apart(table: Table) -> bool:
-    """Whether the first cell is the only one of its column with no digit."""
-    first = table.header[0]
-    return len(table.lines) > 0 and not any(map(str.isdigit, first)) and texts(table, first).str.contains(r"\d").all()

@@ -37,7 +37,9 @@ def plain(name: str) -> str:
 
 
 def is_usual(name: str) -> bool:
-    return any(re.fullmatch(pattern, plain(name)) for pattern in (*USUAL.values(), *IN_CATALOGUE.values()))
+    """Whether a cell is surely a column's name. `user1` may as well be an id."""
+    patterns = (*USUAL.values(), *IN_CATALOGUE.values())
+    return plain(name).isalpha() and any(re.fullmatch(pattern, plain(name)) for pattern in patterns)
 
 
 def fitting(header: Sequence[str], role: str, *, catalogue: bool = False) -> list[str]:

@@ -20,7 +20,7 @@ class File:
     quoted: bool = True
     separator: str = "|"  # between the values of a cell that lists several
     fields: tuple[str, ...] = ()  # of a JSON record, where not all are needed
-    nothing: str = ""  # what stands for an empty list
+    closed: bool = False  # a user's row lists all their links, and only those between the log's users count
     tag_names: "File | None" = None  # two columns: a tag's id and its name
 
     @property
@@ -36,6 +36,7 @@ class Table:
     notes: tuple[str, ...] = ()
     delimiter: str = ""
     typed: bool = True  # the format itself keeps the header apart from the rows
+    unit: str = "line"
 
     @property
     def header(self) -> list[str]:
@@ -51,7 +52,7 @@ class Table:
         return replace(self, cells=pa.concat_tables([first, self.cells]), lines=lines)
 
     def error(self, row: int, text: str) -> InputError:
-        return InputError(f"{self.name}, {'row' if self.typed else 'line'} {self.lines[row]}: {text}")
+        return InputError(f"{self.name}, {self.unit} {self.lines[row]}: {text}")
 
 
 def distinct(names: Iterable[object]) -> list[str]:

@@ -72,7 +72,7 @@ def _encode(value: Any, array: Callable[[np.ndarray], str]) -> Any:
             return {"index": [levels, each(*value.names)]}
         case pd.DataFrame():
             return {"frame": [[column(cells) for _, cells in value.items()], *each(value.index, value.columns)]}
-    if STORABLE.get(type(value).__name__) is not type(value):
+    if not dataclasses.is_dataclass(value) or STORABLE.get(type(value).__name__) is not type(value):
         raise TypeError(f"A {type(value).__name__} cannot be saved: see `storable`.")
     fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
     return {"object": each(type(value).__name__, fields)}
