@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from crossrec_core.data.catalogue import NOT_CHOSEN, Catalogue, item_table
+from crossrec_core.data.cells import find
 from crossrec_core.data.graph import Graph, Side
 from crossrec_core.data.links import Links
 from crossrec_core.data.log import Log
@@ -109,12 +111,15 @@ def _grown(log: Log, new: dict[Side, list[pd.Index]], catalogue: Catalogue | Non
     return replace(grown, graphs=tuple(graphs))
 
 
-def _symmetric(node: np.ndarray, other: np.ndarray, strength: pd.Series) -> tuple[pd.DataFrame, dict[str, int]]:
+def _symmetric(
+    node: np.ndarray, other: np.ndarray, strength: pd.Series, size: int
+) -> tuple[pd.DataFrame, dict[str, int]]:
     """Each link once in each direction, at the greatest strength given for it."""
     given = pd.DataFrame({"node": node, "other": other, "strength": strength})[node != other]
-    once = given.groupby(["node", "other"], as_index=False).max()
-    mirrored = once.rename(columns={"node": "other", "other": "node"})
-    rows = pd.concat([once, mirrored]).groupby(["node", "other"], as_index=False).max()
+    once = given.sort_values("strength").drop_duplicates(["node", "other"], keep="last")
+    directed = csr_array((once.strength, (once.node, once.other)), (size, size))
+    both = directed.maximum(directed.T).tocoo()
+    rows = pd.DataFrame({"node": both.row, "other": both.col, "strength": both.data})
     counts = {"links": len(rows) // 2, "self-links": len(node) - len(given), "repeated links": len(given) - len(once)}
     return rows, counts | {"one-way links": len(rows) - len(once)}
 
@@ -124,7 +129,7 @@ def _graph(links: Links, side: Side, nodes: dict[Side, pd.Index], active: pd.Ind
 
     def positions(of: Side, end: str) -> np.ndarray:
         domain = "other_domain" if end == "other" else "domain"
-        return nodes[of].get_indexer(given[end] if of == "user" else _keys(given, domain, end))
+        return find(given[end], nodes[of]) if of == "user" else nodes[of].get_indexer(_keys(given, domain, end))
 
     if "tag" in given:
         other, tags = pd.factorize(given.tag, sort=True)
@@ -133,7 +138,7 @@ def _graph(links: Links, side: Side, nodes: dict[Side, pd.Index], active: pd.Ind
             rows = rows.assign(user=positions("user", "user"), item=positions("item", "item"), time=given.time)
         counts = {"tags": len(tags), "tag rows": len(rows)}
     else:
-        rows, counts = _symmetric(positions(side, side), positions(side, "other"), given.strength)
+        rows, counts = _symmetric(positions(side, side), positions(side, "other"), given.strength, len(nodes[side]))
     if rows.empty:
         raise InputError(f"{links.file} holds only links from a {side} to itself.")
     counts["isolated nodes"] = int((~np.isin(nodes[side].get_indexer(active), rows.node)).sum())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from crossrec_core.data.cells import listed, spellings, texts
+from crossrec_core.data.cells import find, listed, spellings, texts
 from crossrec_core.data.roles import assign, fitting, named
 from crossrec_core.data.table import Table
 from crossrec_core.work.errors import InputError, some
@@ -36,9 +36,9 @@ class Catalogue:
             fit = self.entries[self.entries.domain.isin(self.chosen or self.domains)]
             first = fit.drop_duplicates("id", keep=False if self.chosen else "first").set_index("id").domain
             domain = domain.mask(domain == "", first.reindex(item, fill_value="").set_axis(items.index))
-            why = reason.mask(item.isin(self.entries.id), f"no {self.domain_column}")
-            why = why.mask(item.isin(self.entries.id[self.entries.domain != ""]), NOT_CHOSEN)
-            why = why.mask(item.isin(fit.id), "in several of the chosen domains")
+            why = reason.mask(find(item, self.entries.id) >= 0, f"no {self.domain_column}")
+            why = why.mask(find(item, self.entries.id[self.entries.domain != ""]) >= 0, NOT_CHOSEN)
+            why = why.mask(find(item, fit.id) >= 0, "in several of the chosen domains")
             reason = why.mask(why == "", "not in the catalogue").where(domain == "", "")
         if self.type_column:
             types = self.entries.set_index(["domain", "id"])["item"]

@@ -15,9 +15,10 @@ from crossrec_core.work.errors import InputError, some
 DateOrder = Literal["dmy", "mdy"]
 
 MISSING = ["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "\\n"]
-POINT = r"[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?"
-COMMA = r"[+-]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)([eE][+-]?\d+)?"
+POINT = r"[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][+-]?\d\d?)?"
+COMMA = r"[+-]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)([eE][+-]?\d\d?)?"
 DAY_AND_MONTH = r"^(?P<first>\d\d?)[/. -] ?(?P<second>\d\d?)[/.,-] ?(?P<year>\d{4}|\d\d)\b,?(?P<rest>.*)$"
+PLAUSIBLE_SECONDS = 200 * 365 * DAY  # on either side of 1970
 SPREADSHEET_1970 = 25_569  # spreadsheets count days from the end of 1899
 
 
@@ -54,6 +55,12 @@ def spread(values: pd.Series | pd.Index, codes: np.ndarray) -> pd.Categorical:
     """`values[codes]`, without writing the text out."""
     places, distinct = pd.factorize(values)
     return pd.Categorical.from_codes(places.astype(np.int32)[codes], pd.Index(distinct, dtype=str), validate=False)
+
+
+def find(ids: pd.Series | pd.Index, among: pd.Series | pd.Index) -> np.ndarray:
+    """Each id's first position among the others, or -1. pandas's `isin` makes a Python object of every id."""
+    text, known = (pa.chunked_array(pa.array(values.array, pa.large_string())) for values in (ids, among))
+    return pc.index_in(text, known).fill_null(-1).to_numpy()
 
 
 def listed(cells: pd.Series, separator: str) -> pd.Series:
@@ -117,7 +124,12 @@ def numbers(table: Table, column: str, role: str) -> np.ndarray:
 
 
 def times(table: Table, column: str, order: DateOrder | None, notes: list[str]) -> np.ndarray:
-    """Seconds since 1970, with NaN for a blank. A time with no zone is taken as UTC."""
+    """Seconds since 1970, with NaN for a blank or a placeholder such as 9999-12-31. With no zone, a time is UTC."""
+    seconds = _any_times(table, column, order, notes)
+    return np.where(np.abs(seconds) < PLAUSIBLE_SECONDS, seconds, np.nan)
+
+
+def _any_times(table: Table, column: str, order: DateOrder | None, notes: list[str]) -> np.ndarray:
     if (cells := _cast(table, column, pa.float64())) is not None:
         return _from_numbers(cells.to_numpy(), f'{table.name}: "{column}"', notes)
     if (cells := _cast(table, column, pa.timestamp("us"), pa.timestamp("us", "UTC"), pa.timestamp("ns"))) is not None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crossrec_core.data.catalogue import NOT_CHOSEN, Catalogue, item_table
-from crossrec_core.data.cells import DateOrder, coded, numbers, spellings, spread, times
+from crossrec_core.data.cells import DateOrder, coded, find, numbers, spellings, spread, times
 from crossrec_core.data.domain import Domain, Rule
 from crossrec_core.data.findings import Findings, stacked
 from crossrec_core.data.table import Table
@@ -54,7 +54,7 @@ def read_part(
     rule, rows["value"] = _values(table, roles, like_from, found.notes)
     rows["time"] = times(table, roles["timestamp"], order, found.notes) if "timestamp" in roles else np.nan
     if "timestamp" in roles and (undated := rows.time.isna().sum()):
-        found.notes.append(f"{table.name}: {undated:,} rows have no time. They count, but not in back-tests.")
+        found.notes.append(f"{table.name}: {undated:,} rows have no usable time. They count, but not in back-tests.")
     if rule.kind == "count":
         reasons = {f"zero {roles['count']}": rows.value == 0, f"no {roles['count']}": rows.value.isna()}
         rows = _kept(rows, found.leave_out(table.name, rows, reasons))
@@ -160,7 +160,7 @@ def assemble(parts: Sequence[Part], catalogue: Catalogue | None, found: Findings
     rows = stacked([part.rows for part in parts])
     ids = rows.user.array
     users = ids.categories[np.bincount(ids.codes, minlength=len(ids.categories)) > 0].sort_values()
-    user = users.get_indexer(ids.categories).astype(np.int32)[ids.codes]
+    user = find(ids.categories, users)[ids.codes]
     items, which = _distinct_items(rows)
     items = items.sort_values(["domain", "item"])
     item = np.argsort(items.index).astype(np.int32)[which]
@@ -187,7 +187,7 @@ def _report_items(users: pd.Index, items: pd.DataFrame, catalogue: Catalogue | N
     for kind, ids in (("user ids", users), ("item ids", pd.Index(items["item"]))):
         if len(padded := ids[ids != ids.str.strip()]):
             notes.append(f"{len(padded):,} {kind} begin or end with a space, which is kept: {some(padded[:3])}.")
-    if catalogue and (unlisted := (~items["item"].isin(catalogue.entries["item"])).sum()):
+    if catalogue and (unlisted := (find(items["item"], catalogue.entries["item"]) < 0).sum()):
         notes.append(f"{unlisted:,} of the log's items are not in {catalogue.name}.")
     if catalogue and not catalogue.domain_column and (several := items["item"][items["item"].duplicated()].nunique()):
         notes.append(f"{catalogue.name} names no domains, so {several:,} ids found in several get the same details.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from crossrec_core.data.cells import DateOrder, coded, listed, numbers, texts, times
+from crossrec_core.data.cells import DateOrder, coded, find, listed, numbers, texts, times
 from crossrec_core.data.findings import Findings
 from crossrec_core.data.formats import read_table
 from crossrec_core.data.graph import Side
@@ -94,9 +94,9 @@ def read_links(
         raise table.error(row, f"the strength {rows.strength[row]:g} is negative. A link's strength is zero or more.")
     second = "tag" if tagged else "other"
     if tagged or file.closed:
-        values = listed(rows[second][rows.user.isin(log.users)] if file.closed else rows[second], file.separator)
+        values = listed(rows[second][find(rows.user, log.users) >= 0] if file.closed else rows[second], file.separator)
         if file.closed:
-            values = values[log.users.get_indexer(values) >= 0]
+            values = values[find(values, log.users) >= 0]
             found.notes.append(f"{table.name}: only links between users of the log were read.")
         rows = rows.drop(columns=second).loc[values.index].assign(**{second: values.array}).reset_index(drop=True)
     if file.tag_names:

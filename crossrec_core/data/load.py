@@ -9,7 +9,7 @@ import pandas as pd
 
 from crossrec_core.data.attach import attach
 from crossrec_core.data.catalogue import Catalogue, read_catalogue
-from crossrec_core.data.cells import DateOrder
+from crossrec_core.data.cells import DateOrder, find
 from crossrec_core.data.events import Part, assemble, placed, read_part, spelled_alike
 from crossrec_core.data.files import Source, Upload, name_of
 from crossrec_core.data.findings import Findings
@@ -156,7 +156,7 @@ def _read_logs(
         catalogue = read_catalogue(listed, listing.separator, columns, "item" in absent, told, domains)
         found.notes += catalogue.notes
         ids = [part.rows["item"].cat.categories for part in parts]
-        if not any(index.isin(catalogue.entries.id).any() for index in ids):
+        if not any((find(index, catalogue.entries.id) >= 0).any() for index in ids):
             raise InputError(
                 f"{catalogue.name} shares no item with {parts[0].name}. It has {some(catalogue.entries.id[:3])}, "
                 f"and the log has {some(ids[0][:3])}."

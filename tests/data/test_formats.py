@@ -133,6 +133,10 @@ def test_a_named_date_order_settles_an_ambiguous_date(file):
     assert [load(log, date_order=order).period[0] / 86400 for order in ("dmy", "mdy")] == [31, 1]
 
 
+def test_a_placeholder_date_is_no_time(file):
+    assert load(file("user,item,date / a,b,1970-01-02 / a,c,9999-12-31 / a,d,0001-01-01")).period == (86400, 86400)
+
+
 def test_ids_that_look_like_column_names_do_not_move_the_header(file, events):
     log = load(file("Kunde,Artikel / user1,item1 / user2,item2"), columns={"user": "kunde", "item": "Artikel"})
     assert len(events(log)) == 2
