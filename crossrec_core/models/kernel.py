@@ -34,14 +34,14 @@ class Kernel:
         return scores
 
     def reasons(self, people: People, items: np.ndarray) -> list[list[Reason]]:
-        target, reasons = self.task.target, []
+        target, usual, reasons = self.task.target, self.items[self.liked].mean(0), []
         general = [
             Popular(self.task).reason,
             *(Reason("Liked by people close in {name}", name) for name in self.graphs),
         ]
         for (user, own), listed in zip(self._each(people), items, strict=True):
             row = []
-            for item, parts in zip(listed, self.items[listed] @ self._parts(user, own).T, strict=True):
+            for item, parts in zip(listed, (self.items[listed] - usual) @ self._parts(user, own).T, strict=True):
                 shared, personal = parts[: len(general)], parts[len(general) :]
                 behind = tuple((target, int(one)) for one in own[np.argsort(-personal)[:NAMED_ITEMS]])
                 if len(own) and personal.sum() > shared.max():

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from crossrec_core.work.progress import report
 
 SWEEPS = 10
-FACTOR_VARIANCE = 0.06  # of standardised values; learning it would prune factors that predict well
+FACTOR_VARIANCE = 0.05  # the least, in standardised values; with no floor, factors that predict well are pruned
 FIRST_SHARE = 0.1  # what the graphs of a side start with
 DOUBT = 1.25  # a graph's weight grows only while it explains this many times what chance would
 POOLING = 5.0  # an eigenvector's weight leans on its graph's mean as on this many observations
@@ -61,15 +61,16 @@ class Nodes:
         return np.append(own @ own, self.effects[row, self.free :] ** 2), np.append(np.sum(1 - unknown), freedom)
 
     def reweigh(self, squares: np.ndarray, freedom: np.ndarray, uniform: bool) -> None:
-        """Learn the weights and the bias's scale from what `regress` returned, as rows × (1 + eigenvectors)."""
+        """Learn the weights and the rows' scales from what `regress` returned, as rows × (1 + eigenvectors)."""
         if len(self.graph) and not uniform:
             size, chance = (1 / self.scales[self.rows]) @ squares, freedom.sum(0)
             own, size, chance = (size[0] + 1) / (chance[0] + 1), size[1:], chance[1:] * DOUBT
             pooled = (np.bincount(self.graph, size) / np.bincount(self.graph, chance))[self.graph]
             weights = np.maximum((size + POOLING * pooled) / (chance + POOLING), 1e-12)
             self.weights = weights / (own + weights.sum())
-        size = squares[0] @ (1 / np.append(self.identity, self.weights))
-        self.scales[self.rows[0]] = (size + FACTOR_VARIANCE) / (freedom[0].sum() + 1)
+        size = squares @ (1 / np.append(self.identity, self.weights))
+        self.scales[self.rows] = (size + FACTOR_VARIANCE) / (freedom.sum(1) + 1)
+        self.scales[2:] = np.maximum(self.scales[2:], FACTOR_VARIANCE)
 
 
 def solve(users: Nodes, items: Nodes, values: np.ndarray | None, uniform: bool, seed: int) -> None:
