@@ -52,8 +52,8 @@ with picture:
         users = url.switch("Users", "users")
     drawn = jobs.run("Drawing the map", atlas.map, view, axes, users)
     figure = present.map_chart(drawn, scope.looks, item, neighbours)
-    caught = widgets.chart(figure, f"map:{id(drawn)}", on_click=show_point, lasso=True)
-    text.caption(f"{present.coverage(drawn)} Click a mark to follow it, or draw around several to list them.")
+    caught = widgets.chart(figure, f"map:{hash((atlas, view, axes, users))}", on_click=show_point, lasso=True)
+    text.caption(f"{present.coverage(drawn)} Click a mark to follow it, or take the lasso to list several.")
 text.notes(atlas.notes)
 
 if caught:

@@ -24,6 +24,7 @@ with detail:
     if pair:
         text.say(present.pair_finding(pair.correlation))
         widgets.chart(present.spectrum_chart(pair), "spectrum")
+        text.notes(present.pair_notes(pair))
 
 with overview:
     explained = "\n\n".join(f"**{label}.** {GLOSSARY[label]}" for label in present.MEASURES.values())
@@ -45,6 +46,8 @@ if pair:
     )  # fmt: skip
     text.say(present.axis_finding(pair, axis))
     widgets.chart(present.ends_chart(pair, axis, scope.looks), "ends")
+    if pair.ends.title.equals(pair.ends["item"]):
+        text.notes(["These items have no titles, so their ids are shown. A catalogue on the Data page adds titles."])
 
 text.heading("Every pair")
 widgets.table(

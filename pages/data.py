@@ -67,7 +67,7 @@ with st.expander("Settings", icon=":material/tune:"):
     left.number_input("Seed", 0, 2**31 - 1, help=GLOSSARY["Seed"], **url.bound("seed", study.settings.seed))
     right.selectbox(
         "Embedding", [studies.DEFAULT_EMBEDDING, *EMBEDDINGS],
-        help=f"{GLOSSARY['Embedding']} By default, correlations and the map use word2vec, and the blend the faster svd.",
+        help=f"{GLOSSARY['Embedding']} By default, correlations and the map use word2vec, and the blend svd.",
         **url.bound("embedding", study.settings.embedding or studies.DEFAULT_EMBEDDING),
     )  # fmt: skip
 text.method("Domain", "Events", "Likes", "Shared users", "Graph")

@@ -20,7 +20,7 @@ TOP = 5  # the axes behind the headline
 SPECTRUM = 10
 MIN_SHARED = 10  # with fewer shared users nothing is held out
 END_ITEMS = 5
-KNOWN_ITEMS = 200  # the ends of an axis are taken from at most this many bestsellers
+KNOWN_ITEMS = 100  # the ends of an axis are taken from at most this many bestsellers
 
 NO_USERS, TOO_FEW, UNCLEAR = "no shared users", "too few shared users to tell", "no clear relation"
 STRENGTHS = {0.4: "strongly related", 0.2: "moderately related", 0.0: "weakly related"}
@@ -65,7 +65,7 @@ class Correlations:
 @dataclass(frozen=True, eq=False)
 class Pair:
     correlation: Correlation
-    spectrum: pd.DataFrame  # axis (from 1), held_out, low, high, in_sample, chance
+    spectrum: pd.DataFrame  # axis (from 1), held_out, low, high, in_sample, chance, with_time
     ends: pd.DataFrame  # axis, end (low, high), domain, item, title, fans, position; the most extreme first
 
 
@@ -110,7 +110,8 @@ def _correlations(task: Task) -> Correlations:
     notes = [f"Set aside as too small to embed: {some(small, 40)}. {TOO_SMALL}"] if small else []
     if len(views) < 2:
         raise InputError(f"Correlations need two domains that are large enough. {notes[0]}")
-    pairs, found = list(combinations(views, 2)), []
+    pairs = list(combinations(views, 2))
+    found: list[Correlation] = []
     for a, b in pairs:
         report("Relating the domains", len(found), len(pairs))
         if (key := _key(task, a, b)) not in task.store:
@@ -156,9 +157,19 @@ def _pair(task: Task, a: str, b: str) -> Pair:
         columns=["axis", "held_out", "low", "high"],
     )
     spectrum["in_sample"], spectrum["chance"] = canonical.in_sample(x, y, axes, seed)
-    both = canonical.directions(x - x.mean(0), y - y.mean(0), min(TOP, axes))
-    ends = pd.concat(_ends(task.log[name], fitted[name], side) for name, side in zip((a, b), both, strict=True))
+    along_a, along_b = canonical.directions(x - x.mean(0), y - y.mean(0), axes)
+    users = np.intersect1d(views[a].users, views[b].users)
+    spectrum["with_time"] = _with_time(x @ along_a + y @ along_b, users, task.log[a], task.log[b])
+    ends = pd.concat(
+        _ends(task.log[name], fitted[name], along[:, :TOP]) for name, along in ((a, along_a), (b, along_b))
+    )
     return Pair(headline, spectrum, ends.sort_values("axis", kind="stable", ignore_index=True))
+
+
+def _with_time(scores: np.ndarray, users: np.ndarray, *domains: Domain) -> np.ndarray:
+    """How closely each axis follows the mean date of a user's likes; 0 where there are no dates."""
+    dates = pd.concat(domain.liked for domain in domains).groupby("user").time.mean().reindex(users)
+    return pd.DataFrame(np.column_stack([dates, scores])).corr().iloc[0, 1:].abs().fillna(0).to_numpy()
 
 
 def _ends(domain: Domain, embedding: Embedding, directions: np.ndarray) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from crossrec_core.work.errors import InputError
 from crossrec_core.work.progress import report
@@ -35,4 +36,5 @@ def project(vectors: np.ndarray, method: Method, axes: tuple[int, int], seed: in
 
     report("Laying out the map with t-SNE")
     perplexity = min(30, (len(vectors) - 1) / 3)
-    return TSNE(perplexity=perplexity, metric="cosine", max_iter=500, random_state=seed).fit_transform(vectors)
+    with threadpool_limits(1, "openmp"):  # the layout would change with the number of cores
+        return TSNE(perplexity=perplexity, metric="cosine", max_iter=500, random_state=seed).fit_transform(vectors)

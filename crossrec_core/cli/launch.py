@@ -45,7 +45,7 @@ def free_port(host: str, port: int | None) -> int:
             with socket.create_server((host, candidate), family=family) as probe:
                 return probe.getsockname()[1]
         except (OSError, OverflowError) as error:
-            cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+            cause = str(getattr(error, "strerror", error)).partition(" (")[0]
     where = f"any port from {PORTS[0]} to {PORTS[-1]}" if port is None else f"port {port}"
     raise InputError(f"The dashboard cannot listen on {host}, {where}: {cause}. Name another --host or --port.")
 

@@ -24,9 +24,7 @@ _MOST_ACROSS = 6  # legend entries above the map; more go beside it
 def finding(item: pd.Series, neighbours: pd.DataFrame) -> str:
     nearest = neighbours.iloc[0]
     if not nearest.related:
-        return (
-            f"{item.domain} shows no clear relation to the other domains here, so nearness to its items means little."
-        )
+        return f"{item.domain} shows no clear relation to the other domains, so nearness to its items means little."
     return (
         f"Items with a similar audience lie close together. Outside {item.domain}, the nearest to “{item.title}” "
         f"is “{nearest.title}” in {nearest.domain}."
@@ -48,33 +46,39 @@ def coverage(drawn: Map) -> str:
     words = f"All {items:,} items that have a place"
     if items < drawn.items:
         words = f"The most liked items of every domain, {items:,} of {drawn.items:,} (the search covers all)"
-    if users:
-        words += (
-            f", and all {users:,} users" if users == drawn.users else f", and {users:,} random users of {drawn.users:,}"
-        )
+    if 0 < users < drawn.users:
+        words += f", and a random {users:,} of {drawn.users:,} users"
+    elif users:
+        words += f", and all {users:,} users"
     return f"{words}. Larger marks have more fans."
 
 
 def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neighbours: pd.DataFrame) -> go.Figure:
-    """A point's `customdata` is its row in `drawn.points`. Where drawn, `item` is named and its neighbours are ringed."""
+    """A point's `customdata` is its row in `drawn.points`. `item` is named and its neighbours are ringed."""
     points = drawn.points
     domains = [name for name in looks if name in set(points.domain)]
     titles = [f"Axis {axis}" if drawn.method == "axes" else None for axis in drawn.axes]
-    x, y = ({"title": title, "showticklabels": False, "showgrid": False, "fixedrange": False} for title in titles)
-    figure = theme.figure(440, xaxis=x, yaxis=y, dragmode="lasso", hovermode="closest", legend_itemsizing="constant")
+    x, y = ({"title": title, "showticklabels": False, "showgrid": False} for title in titles)
+    figure = theme.figure(440, xaxis=x, yaxis=y, dragmode="pan", hovermode="closest", legend_itemsizing="constant")
+    figure.update_xaxes(fixedrange=False, zeroline=False).update_yaxes(fixedrange=False, zeroline=False)
+    figure.update_layout(uirevision="map")  # a click keeps the zoom
     figure.update_layout(margin_t=30, modebar_bgcolor="rgba(0,0,0,0)", modebar_color=theme.NEUTRAL)
     if len(domains) > _MOST_ACROSS:
-        figure.update_layout(margin_t=28, legend={"orientation": "v", "x": 1, "yanchor": "top", "font_size": 10})
-    if len(users := points[points.kind == "user"]):
-        hovers = [f"User {chart_text(row.id)}<br>{row.likes:,} likes" for row in users.itertuples()]
-        _add(figure, users, "Users", hovers, {"color": theme.NEUTRAL, "size": 3.5, "opacity": 0.5})
+        figure.update_layout(
+            height=max(440, 75 + 19 * min(len(domains), 30)),
+            legend={"orientation": "v", "x": 1, "yanchor": "top", "font_size": 10},
+        )
+    opacity = 0.35 if (points.kind == "user").any() else 0.7  # items step back behind users
     most = points.likes[points.kind == "item"].max()
     for name in domains:
         items, label = points[(points.domain == name) & (points.kind == "item")], chart_text(name, 22)
         hovers = [f"{chart_text(row.title)}<br>{label} · {row.likes:,} fans" for row in items.itertuples()]
         sizes = (3.5 + 11 * np.sqrt(items.likes / most)).to_numpy(np.float32)
         look = {"color": looks[name].colour, "symbol": looks[name].symbol}
-        _add(figure, items, label, hovers, {**look, "size": sizes, "opacity": 0.7, "line_width": 0})
+        _add(figure, items, label, hovers, {**look, "size": sizes, "opacity": opacity, "line_width": 0})
+    if len(users := points[points.kind == "user"]):
+        hovers = [f"User {chart_text(row.id)}<br>{row.likes:,} likes" for row in users.itertuples()]
+        _add(figure, users, "Users", hovers, {"color": theme.NEUTRAL, "size": 4, "opacity": 0.9})
     near = points.merge(neighbours[neighbours.related].head(_RINGED)[["domain", "item"]].rename(columns={"item": "id"}))
     figure.add_scattergl(
         x=near.x, y=near.y, mode="markers", name="Nearest", hoverinfo="skip", showlegend=len(near) > 0,

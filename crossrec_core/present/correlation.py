@@ -9,12 +9,13 @@ from crossrec_core.analysis.correlation import NO_USERS, STRENGTHS, TOO_FEW, TOP
 from crossrec_core.present import matrix, theme
 from crossrec_core.present.escape import chart_text
 
+FOLLOWS_TIME = 0.6
 MEASURES = {"held_out": "Held out", "in_sample": "In sample", "chance": "Chance"}
 METHOD = (
     f"Each domain is embedded by itself. A pair's figure is the mean of its top {TOP} canonical correlations, from "
     "the shared users who have a like in both. The axes are found on four fifths of them and measured on the rest, "
     "in turn. Each interval stands alone, so among many unrelated pairs about one in forty will look related. "
-    "A correlation shows shared taste, not that combining the two domains improves recommendations."
+    "A correlation shows that likes go together, not that combining the two domains improves recommendations."
 )
 
 
@@ -28,20 +29,20 @@ def ranked(table: pd.DataFrame, target: str) -> pd.DataFrame:
 
 def finding(table: pd.DataFrame, target: str) -> str:
     own = ranked(table, target).loc[lambda pairs: pairs.domain_a == target]
-    related, unclear = own[own.remark.isin(STRENGTHS.values())], own.domain_b[own.remark == UNCLEAR]
+    clear = own.remark.isin(STRENGTHS.values())
     if own.empty:
         return f"{target} is too small to be related to the other domains."
-    if related.empty:
-        cause = "shows no clear relation to" if len(unclear) else "shares too few users to be compared with"
+    if not clear.any():
+        cause = "shows no clear relation to" if UNCLEAR in set(own.remark) else "shares too few users to compare with"
         return f"{target} {cause} {own.domain_b.iloc[0] if len(own) == 1 else 'any other domain'}."
-    best = related.iloc[0]
+    best, unclear = own[clear].iloc[0], own.domain_b[~clear]
     sentence = (
-        f"Taste in {target} is {'most clearly ' if len(own) > 1 else ''}linked to taste in {best.domain_b}: "
+        f"Likes in {target} are {'most clearly ' if len(own) > 1 else ''}linked to likes in {best.domain_b}: "
         f"a correlation of {best.held_out:.2f} ({best.low:.2f} to {best.high:.2f})."
     )
     if len(unclear):
         rest = " or ".join(unclear) if len(unclear) <= 2 else f"{len(unclear)} of the {len(own)} other domains"
-        sentence += f" There is no clear link to {rest}."
+        sentence += f" The data shows no clear link to {rest}."
     return sentence
 
 
@@ -52,6 +53,16 @@ def pair_finding(found: Correlation) -> str:
         f"{found.remark.capitalize()}: {found.held_out:.2f} ({found.low:.2f} to {found.high:.2f}), "
         f"from {found.shared_users:,} shared users with likes in both."
     )
+
+
+def pair_notes(pair: Pair) -> list[str]:
+    """People who were active in the same years like the items of those years, which can pass for shared taste."""
+    dated = pair.spectrum[(pair.spectrum.with_time >= FOLLOWS_TIME) & (pair.spectrum.low > 0)]
+    return [
+        f"Axis {row.axis} largely follows when people were active (correlation {row.with_time:.2f} with the date of "
+        "their likes), so it may reflect the period more than taste."
+        for row in dated.itertuples()
+    ]
 
 
 def axis_finding(pair: Pair, axis: int) -> str:
@@ -86,7 +97,7 @@ def heatmap(
         half = half.reindex(index=names, columns=names).astype(object)
         return half.where(half.notna(), half.T)
 
-    top = max(0.5, shown.fillna(0).max()) if measure == "held_out" else 1.0
+    top = max(0.3, shown.fillna(0).max()) if measure == "held_out" else 1.0
     labels = labels.mask(table.shared_users < 2, "–")
     return matrix.heatmap(square(shown), square(labels), square(hovers), top, marked)
 
@@ -115,10 +126,13 @@ def ends_chart(pair: Pair, axis: int, looks: Mapping[str, theme.Look]) -> go.Fig
     ends = pair.ends[pair.ends.axis == axis]
     rows = ends.groupby(["domain", "end"]).size().max() + 1
     figure = theme.figure(
-        52 * rows + 50, barmode="overlay", bargap=0.3, xaxis={"visible": False, "range": [-3.4, 3.4]},
-        yaxis={"visible": False, "autorange": "reversed"}, legend={"x": 0.5, "xanchor": "center"},
+        52 * rows + 20, barmode="overlay", bargap=0.3, xaxis={"visible": False, "range": [-3.4, 3.4]},
+        yaxis={"visible": False, "autorange": "reversed"}, showlegend=False,
     )  # fmt: skip
     for place, (domain, items) in enumerate(ends.groupby("domain")):
+        figure.add_annotation(
+            x=0, y=place * rows - 1, text=f"<b>{chart_text(domain)}</b>", showarrow=False, font_size=14
+        )
         reach = (items.position / items.position.abs().max()).abs().where(items.end == "high", lambda far: -far)
         figure.add_bar(
             x=reach, y=place * rows + items.groupby("end").cumcount(), orientation="h", name=chart_text(domain),

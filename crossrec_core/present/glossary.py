@@ -13,7 +13,7 @@ GLOSSARY = {
     "Embedding": "A list of numbers for each item, close for items that the same people like. A user is the mean of "
     "their items.",
     "Seed": "Fixes every random draw. The same data and seed give the same figures.",
-    "Correlation": "How well a person's taste in one domain tells their taste in another, from 0 (not at all) to 1.",
+    "Correlation": "How well a person's likes in one domain tell their likes in another, from 0 (not at all) to 1.",
     "Held out": "The correlation among people who took no part in finding the pattern. This is the figure to trust.",
     "In sample": "The correlation among the very people in whom the pattern was found. It flatters, most of all when "
     "they are few.",

@@ -37,7 +37,7 @@ def heatmap(
     grey = np.where(hovers.notna() & values.isna(), 1, np.nan)
     figure.add_heatmap(z=grey, colorscale=[[0, theme.FAINT], [1, theme.FAINT]], showscale=False, **cells)
     figure.add_heatmap(
-        z=values.to_numpy(float), zmin=0, zmax=top, colorscale=theme.SCALE, showscale=not small,
+        z=values.to_numpy(float), zmin=0, zmax=top, colorscale=theme.scale(under_text=small), showscale=not small,
         colorbar={"thickness": 8, "len": 0.5, "outlinewidth": 0, "tickfont": {"size": 10}}, **cells,
     )  # fmt: skip
     # A heatmap reports no clicks to Streamlit, so invisible markers lie on top.

@@ -16,7 +16,7 @@ def finding(log: Log) -> str:
     domains = sum((~log.newcomers(name) for name in log.domains), np.zeros(len(log.users), int))
     users, shared = int((domains > 0).sum()), int((domains > 1).sum())
     events = sum(len(domain.events) for domain in log.domains.values())
-    opening = f"{log.origin.name} holds {events:,} events by {users:,} users"
+    opening = f"The log holds {events:,} events by {users:,} users"
     if len(log.domains) == 1:
         return f"{opening} in one domain."
     if not shared:
@@ -70,4 +70,4 @@ def shared_chart(shared: pd.DataFrame) -> go.Figure:
         index=shared.index,
         columns=shared.columns,
     )
-    return matrix.heatmap(others, labels, hovers.where(others.notna()), top=1.25 * max(others.max().max(), 1))
+    return matrix.heatmap(others, labels, hovers.where(others.notna()), top=max(others.max().max(), 1))

@@ -10,8 +10,6 @@ from crossrec_core.data.log import Log
 ACCENT = "#626EDB"  # a figure that belongs to no domain
 NEUTRAL = "#8B909C"  # baselines, chance and users
 FAINT = "rgba(139, 144, 156, 0.12)"
-# Transparent at the low end, so that the page's own background and text colour hold in both themes.
-SCALE = [[0, "rgba(98, 110, 235, 0.1)"], [1, "rgba(98, 110, 235, 0.7)"]]
 
 # After Okabe and Ito, without green, red and grey, which belong to the verdicts.
 _COLOURS = ("#1F77C4", "#E69F00", "#CC79A7", "#62C3F0", "#96602E", "#C9C63C", "#8A3FA8")
@@ -37,6 +35,11 @@ def looks(log: Log) -> dict[str, Look]:
     return {
         name: Look(_COLOURS[place % len(_COLOURS)], _SYMBOLS[place % len(_SYMBOLS)]) for place, name in enumerate(names)
     }
+
+
+def scale(under_text: bool = False) -> list[list[Any]]:
+    """From faint to the accent. It is translucent, so that the page's own text colour reads in both themes."""
+    return [[0, "rgba(98, 110, 235, 0.1)"], [1, f"rgba(98, 110, 235, {0.7 if under_text else 1})"]]
 
 
 def figure(height: int, **layout: Any) -> go.Figure:

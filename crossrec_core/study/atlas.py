@@ -13,6 +13,7 @@ from crossrec_core.models.alignment import Space
 from crossrec_core.models.task import People, Task
 from crossrec_core.study.search import find_items, items_table
 from crossrec_core.work.errors import InputError
+from crossrec_core.work.parallel import workers
 
 EXAMPLES = 15
 MIN_FANS = 3  # an item with fewer has a vector that is mostly noise, and is a neighbour only for want of others
@@ -35,6 +36,7 @@ class Atlas:
         self._vectors = {name: self.space.items(name) for name in self.domains}
         self._placed = {name: self._by_fans(name) for name in self.domains}
 
+    @workers()
     def map(self, method: Method = "axes", axes: tuple[int, int] = (1, 2), users: bool = False) -> Map:
         """Each domain's most liked items, as many as can be drawn, and a random sample of users if asked for."""
         people = self._people if users else self._people[:0]
@@ -65,6 +67,7 @@ class Atlas:
             name, position = self.task.target, self._example()
         return items_table(self.task.log[name], np.array([position])).iloc[0]
 
+    @workers()
     def neighbours(self, domain: str, item: str, top: int = 5) -> pd.DataFrame:
         """The item's nearest items in every other domain, by cosine: domain, item, title, fans, similarity, related.
 

@@ -57,7 +57,9 @@ def attempt(label: str, function: Callable[..., T], *args: Any, so_far: Draw | N
     if job.cancelled:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**Cancelled:** {markdown(label)}. The parts that were finished are kept.", width="stretch")
-            st.button("Resume", key=f"resume:{id(job)}", type="primary", on_click=own.jobs.pop, args=(key, None))
+            if st.button("Resume", key=f"resume:{id(job)}", type="primary"):
+                own.jobs.pop(key, None)
+                st.rerun()
     if so_far and job.partial is not None:
         so_far(job.partial)
     return None

@@ -50,8 +50,9 @@ def download(label: str, build: Callable[[], bytes | str], file: str, **more: An
 
 def chart(figure: Any, key: str, on_click: Callable[[Any], None] | None = None, lasso: bool = False) -> list[Any]:
     """Draw a figure. `on_click` gets a clicked point's `customdata`; with `lasso`, the caught points' is returned."""
-    tools = ["lasso2d", "zoom2d", "pan2d", "resetScale2d"] if lasso else []
-    config = {"displaylogo": False, "modeBarButtons": [[*tools, "toImage"]]}
+    tools = ["pan2d", "lasso2d", "zoomIn2d", "zoomOut2d", "resetScale2d"] if lasso else []
+    config: dict[str, Any] = {"displaylogo": False, "modeBarButtons": [[*tools, "toImage"]]}
+    config |= {"displayModeBar": True} if lasso else {}
     if not (on_click or lasso):
         st.plotly_chart(figure, key=key, config=config)
         return []

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 60_000  # only a failing test waits this long
+PATIENCE_MS = 20_000  # only a failing test waits this long
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 LAUNCH = "from crossrec_core.cli.launch import launch\nlaunch(study, port=0, browser=False)"
 
