@@ -24,7 +24,7 @@ LINK_VECTORS = 50
 TAG_VECTORS = 100
 DENSE_NODES = 400  # a component up to this size is solved directly
 RESIDUAL = 1e-4  # ‖Lx − λx‖ at which a unit vector is accepted
-PRODUCTS = 200  # the most products with a graph; one that needs more has no clear structure to find
+PRODUCTS = 100  # the most products with a graph; one that needs more has no clear structure to find
 DEGREE = 24
 
 
