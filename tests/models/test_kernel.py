@@ -4,8 +4,8 @@ import pytest
 from scipy.sparse import csr_array
 
 from crossrec_core.models import kernel_solver
+from crossrec_core.models.kernel import Kernel
 from crossrec_core.models.kernel_fit import BIASES, MEAN, PLAIN, UNIFORM, fit, predict
-from crossrec_core.models.kernel_recommender import Kernel
 from crossrec_core.models.kernel_solver import Nodes, solve
 from crossrec_core.models.task import NOBODY, People
 from crossrec_core.work.errors import InputError
