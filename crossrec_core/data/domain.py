@@ -108,6 +108,20 @@ class Domain:
         """Likes per item."""
         return np.bincount(self.likes.indices, minlength=len(self.items))
 
+    @cached_property
+    def visits(self) -> csr_array:
+        """Events per pair."""
+        return csr_array(
+            (np.ones(len(self.events), np.float32), (self.events["user"], self.events["item"])), self.shape
+        )
+
+    @cached_property
+    def last_seen(self) -> np.ndarray:
+        """Each user's latest time, or NaN."""
+        last = np.full(self.n_users, np.nan)
+        np.fmax.at(last, self.events["user"].to_numpy(), self.events.time.to_numpy())
+        return last
+
     def keep(self, events: np.ndarray) -> "Domain":
         """The domain with only the events under a boolean mask."""
         return self if events.all() else replace(self, events=self.events[events].reset_index(drop=True))

@@ -58,6 +58,17 @@ def hide_fifth(log: Log, target: str, users: np.ndarray, seed: int) -> Split:
     return hide_pairs(log, target, liked[liked.groupby("user").cumcount() < share[liked["user"]]])
 
 
+def hide_latest(log: Log, target: str, users: np.ndarray, seed: int) -> Split:
+    """Hide the latest fifth of each of these users' target events, so that an answer may repeat an earlier like."""
+    events = log[target].events
+    theirs = events[np.isin(events["user"], users)].sample(frac=1, random_state=seed)
+    by_user = theirs.sort_values("time", kind="stable", na_position="first").groupby("user")
+    late = by_user.cumcount(ascending=False) < np.maximum(1, np.round(by_user["item"].transform("size") / FOLDS))
+    gone = events.index.isin(late.index[late])
+    untagged = hide_pairs(log, target, events[gone]).train
+    return Split(replace(untagged, domains={**log.domains, target: log[target].keep(~gone)}), log[target].keep(gone))
+
+
 def hide_after(log: Log, target: str, cutoff: float, until: float = np.inf) -> Split:
     """Hide everything from `cutoff` on, in every domain. Events with no time may be later, so they go too."""
     early = {name: (domain.events.time < cutoff).to_numpy() for name, domain in log.domains.items()}

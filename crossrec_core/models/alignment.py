@@ -109,9 +109,7 @@ class Space:
 
     def items(self, domain: str) -> np.ndarray:
         """Items × axes; zero for untrained items."""
-        embedding = self.embeddings[domain]
-        centred = (embedding.items - embedding.centre) * embedding.trained[:, None]
-        return (centred @ self.alignment.axes[domain]).astype(np.float32)
+        return (self.embeddings[domain].centred @ self.alignment.axes[domain]).astype(np.float32)
 
     def people(self, people: People, domains: tuple[str, ...]) -> np.ndarray:
         """People × axes: the mean of their projections from these domains; zero for someone in none."""

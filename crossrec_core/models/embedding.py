@@ -12,7 +12,7 @@ from crossrec_core.models.algebra import inverse, leading_vectors, scaled, share
 from crossrec_core.models.task import Task
 from crossrec_core.work.parallel import side_by_side
 from crossrec_core.work.progress import report
-from crossrec_core.work.store import storable
+from crossrec_core.work.store import Key, storable
 
 DIMENSIONS = 32
 WINDOW = 8
@@ -32,6 +32,11 @@ class Embedding:
     def trained(self) -> np.ndarray:
         return self.items.any(axis=1)
 
+    @property
+    def centred(self) -> np.ndarray:
+        """Items about the mean user; untrained ones stay zero."""
+        return (self.items - self.centre) * self.trained[:, None]
+
     def knows(self, likes: csr_array) -> np.ndarray:
         return likes @ self.trained.astype(np.float32) > 0
 
@@ -45,13 +50,17 @@ def embeddings(task: Task, default: str, names: Sequence[str] | None = None) -> 
     """The embeddings of the task's domains, fitted side by side. A domain too small to embed is left out."""
     kind, seed = task.settings.embedding or default, task.settings.seed
     domains = [task.log[name] for name in (task.domains if names is None else names)]
-    keys = {domain.name: ("embedding", domain.digest, kind, seed) for domain in domains}
+    keys = {domain.name: embedding_key(task, domain, default) for domain in domains}
     missing = sorted((one for one in domains if keys[one.name] not in task.store), key=lambda one: -len(one.events))
     if missing:
         fitted = side_by_side(partial(embed, kind=kind, seed=seed), missing, "Embedding the domains")
         for embedding, domain in zip(fitted, missing, strict=True):
             task.store[keys[domain.name]] = embedding
     return {name: task.store[key] for name, key in keys.items() if task.store[key] is not None}
+
+
+def embedding_key(task: Task, domain: Domain, default: str) -> Key:
+    return "embedding", domain.digest, task.settings.embedding or default, task.settings.seed
 
 
 def embed(domain: Domain, kind: str, seed: int) -> Embedding | None:

@@ -1,6 +1,6 @@
 """From scores to lists that can be sent: the one filter that every method and protocol passes through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,7 +49,7 @@ class Filter:
                 active[self._lately(name)["user"]] = True
         return active
 
-    def seen(self, people: People) -> csr_array:
+    def seen(self, people: People, twins: Mapping[str, csr_array] | None = None) -> csr_array:
         """People × target items that are not theirs to be offered: their own, and twins of their own elsewhere."""
 
         def own(name: str) -> csr_array:
@@ -59,11 +59,11 @@ class Filter:
         if self.task.repeats:
             seen -= people.likes[self.task.target] * 2  # what they liked may return; what they disliked may not
             seen = seen.maximum(0)
-        for name, pairs in self.twins.items():
+        for name, pairs in (self.twins if twins is None else twins).items():
             seen += own(name) @ pairs
         return seen
 
-    def lists(self, model: Recommender, people: People, top: int) -> Lists:
+    def lists(self, model: Recommender, people: People, top: int, seen: csr_array | None = None) -> Lists:
         served, popular = model.knows(people), Popular(self.task)
 
         def scores(rows: np.ndarray) -> np.ndarray:
@@ -74,7 +74,7 @@ class Filter:
                 block[served[rows]] = model.scores(people[rows[served[rows]]])
             return block
 
-        return Lists(*self.ranked(scores, self.seen(people), top), served)
+        return Lists(*self.ranked(scores, self.seen(people) if seen is None else seen, top), served)
 
     def ranked(
         self, scores: Callable[[np.ndarray], np.ndarray], seen: csr_array, top: int

@@ -18,7 +18,8 @@ def storable(kind: type[T]) -> type[T]:
     Its fields may hold numbers, text, None, NumPy arrays, CSR arrays, DataFrames, other storable dataclasses, and
     tuples or text-keyed dicts of these.
     """
-    STORABLE[kind.__name__] = kind
+    if STORABLE.setdefault(kind.__name__, kind) is not kind:
+        raise TypeError(f"Two storable classes are named {kind.__name__}.")
     return kind
 
 

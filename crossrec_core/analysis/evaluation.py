@@ -1,0 +1,217 @@
+"""Every method against the baseline, on the same hidden likes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from crossrec_core.analysis import metrics
+from crossrec_core.analysis.comparison import MIN_USERS, compare, interval
+from crossrec_core.analysis.protocols import Fold, plan
+from crossrec_core.models.blend import warm
+from crossrec_core.models.embedding import embeddings
+from crossrec_core.models.lists import Rules
+from crossrec_core.models.methods import METHODS, checked
+from crossrec_core.models.popular import Popular
+from crossrec_core.models.task import Task
+from crossrec_core.models.twins import twins
+from crossrec_core.work.errors import InputError
+from crossrec_core.work.parallel import side_by_side
+from crossrec_core.work.store import storable
+
+DEPTH = 100  # lists are kept this long, so that any shorter length needs no refit
+BANDS = (1, 3, 10, 30, 100)  # of known likes; each is the start of a band
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A row per scored user and fold."""
+
+    people: pd.DataFrame  # user, existing, activity (the likes that the fit knew)
+    answers: csr_array
+    lists: dict[str, np.ndarray]
+    served: dict[str, np.ndarray]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    target: str
+    protocol: str
+    top: int
+    baseline: str
+    groups: dict[str, pd.DataFrame]  # `newcomers`, `existing` or, for `later`, both; one row a method, best first
+    by_activity: pd.DataFrame  # group, likes, users, method, and the measures
+    notes: tuple[str, ...]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row a method. Where `later` has both groups, existing users' figures follow in columns of their own."""
+        first, *others = self.groups.values()
+        for other in others:
+            figures = other.drop(columns="group").set_index("method").add_prefix("existing_")
+            first = first.join(figures, on="method")
+        return first
+
+
+def usual_methods(task: Task, protocol: str) -> list[str]:
+    """The methods that have something to work with."""
+    histories = protocol != "newcomers"
+    fits = {
+        "trending": task.log[task.target].events.time.notna().any(),
+        "buy-again": task.repeats and histories,
+        "cosine": bool(task.sources),
+        "mapping": bool(task.sources),
+        "kernel": histories or any(graph.side == "user" for graph in task.log.graphs),
+    }
+    return [method for method in METHODS if fits.get(method, True)]
+
+
+def evaluate(
+    task: Task,
+    protocol: str = "newcomers",
+    cutoff: float | None = None,
+    top: int = 50,
+    methods: Sequence[str] | None = None,
+    rules: Rules | None = None,
+    first_timers: bool = False,
+) -> Evaluation:
+    baseline = "buy-again" if task.repeats and protocol != "newcomers" and not first_timers else "popular"
+    names = tuple(sorted({*map(checked, methods or usual_methods(task, protocol)), "popular", baseline}))
+    request = protocol, cutoff, first_timers, names, max(top, DEPTH), rules or Rules()
+    outcome = task.store.get(("evaluation", *task.key, *request), lambda: _run(task, *request))
+    groups, bands, notes = {}, [], list(outcome.notes)
+    for group, rows in outcome.people.groupby(np.where(outcome.people.existing, "existing", "newcomers")):
+        if rows.user.nunique() < MIN_USERS:
+            who = "existing" if group == "existing" else "first-time"
+            notes.append(f"Only {rows.user.nunique()} {who} users could be scored; figures need {MIN_USERS}.")
+            continue
+        weights = _like_real_newcomers(task, rows.activity) if protocol == "newcomers" else None
+        groups[str(group)] = _measures(task, outcome, rows, top, baseline, weights).assign(group=group)
+        for band, part in rows.groupby(np.digitize(rows.activity, BANDS)):
+            if part.user.nunique() >= MIN_USERS:
+                bands.append(_measures(task, outcome, part, top, baseline).assign(group=group, likes=_label(band)))
+    if not groups:
+        raise InputError(notes[-1] if len(outcome.people) else "No hidden user is left with a like to be found.")
+    by_activity = pd.concat(bands, ignore_index=True) if bands else pd.DataFrame()
+    ordered = dict(sorted(groups.items(), reverse=True))
+    return Evaluation(task.target, protocol, top, baseline, ordered, by_activity, tuple(notes))
+
+
+def twin_note(task: Task) -> tuple[str, ...]:
+    count = len({item for pairs in twins(task).values() for item in pairs.indices.tolist()})
+    note = (
+        f'{count:,} items of "{task.target}" have a twin in a source: the same item, listed twice. '
+        "A twin of a person's own item is neither listed nor counted as an answer."
+    )
+    return (note,) if count else ()
+
+
+def _run(
+    task: Task,
+    protocol: str,
+    cutoff: float | None,
+    first_timers: bool,
+    names: tuple[str, ...],
+    depth: int,
+    rules: Rules,
+) -> Outcome:
+    planned, notes = plan(task, protocol, cutoff, first_timers), twin_note(task)
+    if protocol != "later":
+        warm(task)
+        if "cosine" in names:
+            embeddings(task, "word2vec", task.sources)
+    parts = list(side_by_side(partial(_score, task, names, depth, rules), planned.folds, "Scoring hidden likes"))
+    served = {name: np.concatenate([part.served[name] for part in parts]) for name in names}
+    return Outcome(
+        pd.concat([part.people for part in parts], ignore_index=True),
+        vstack([part.answers for part in parts], format="csr"),
+        {name: np.concatenate([part.lists[name] for part in parts]) for name in names},
+        served,
+        (*planned.notes, *notes, *dict.fromkeys(note for part in parts for note in part.notes)),
+    )
+
+
+def _score(task: Task, names: tuple[str, ...], depth: int, rules: Rules, fold: Fold) -> Outcome:
+    trial, lists, served, notes = fold.trial(task, rules), {}, {}, []
+    for name in names:
+        try:
+            made = trial.filter.lists(METHODS[name](trial.task), trial.people, depth)
+            lists[name], served[name] = made.items, made.served
+        except InputError as error:
+            notes.append(f"Where {name} could not be fitted, its users got bestsellers. {error}")
+            lists[name] = trial.filter.lists(Popular(trial.task), trial.people, depth).items
+            served[name] = np.zeros(len(trial.people), bool)
+    users, log = trial.people.users, trial.task.log
+    existing = ~log.newcomers(task.target)[users] & (log[task.target].activity[users] > 0)
+    people = pd.DataFrame({"user": users, "existing": existing, "activity": log.activity(task.domains)[users]})
+    return Outcome(people, trial.answers, lists, served, tuple(notes))
+
+
+def _measures(
+    task: Task, outcome: Outcome, rows: pd.DataFrame, top: int, baseline: str, weights: np.ndarray | None = None
+) -> pd.DataFrame:
+    at, popularity = rows.index.to_numpy(), task.log[task.target].popularity
+    answers, lists = outcome.answers[at], {name: items[at, :top] for name, items in outcome.lists.items()}
+    found = {name: metrics.hits(items, answers) for name, items in lists.items()}
+    person = pd.factorize(rows.user)[0]
+
+    def per_user(values: np.ndarray) -> np.ndarray:
+        """Someone scored at several dates counts once."""
+        return np.bincount(person, values) / np.bincount(person)
+
+    recalls, table = {name: per_user(metrics.recall(hits, answers)) for name, hits in found.items()}, []
+    for name, items in lists.items():
+        versus = compare(recalls[name], recalls[baseline], rivals=max(len(lists) - 1, 1))
+        row = {
+            "method": name,
+            **dict(zip(("recall", "low", "high"), np.clip(interval(recalls[name]), 0, 1), strict=True)),
+        }
+        others = {
+            "ndcg": np.clip(interval(per_user(metrics.ndcg(found[name], answers))), 0, 1),
+            "coverage": metrics.coverage(items, np.count_nonzero(popularity)),
+            "novelty": interval(per_user(metrics.novelty(items, popularity))),
+        }
+        row |= {measure: figures[0] for measure, figures in others.items()}
+        if name != baseline:
+            row |= {"gain": versus.gain, "gain_low": versus.low, "gain_high": versus.high, "verdict": versus.verdict}
+        if weights is not None:
+            row["reweighted"] = interval(recalls[name], weights)[0]
+        row |= {"overlap": metrics.overlap(items, lists["popular"]), "served": outcome.served[name][at].mean()}
+        for measure, (_, low, high) in others.items():
+            row |= {f"{measure}_low": low, f"{measure}_high": high}
+        table.append(row | {"users": versus.users})
+    columns = [
+        "method",
+        "recall",
+        "low",
+        "high",
+        "ndcg",
+        "coverage",
+        "novelty",
+        "gain",
+        "gain_low",
+        "gain_high",
+        "verdict",
+    ]
+    result = pd.DataFrame(table)
+    result = result.reindex(columns=[*columns, *(name for name in result if name not in columns)])
+    return result.sort_values("recall", ascending=False, kind="stable", ignore_index=True)
+
+
+def _like_real_newcomers(task: Task, activity: pd.Series) -> np.ndarray | None:
+    """Weights that give the stand-ins the real newcomers' mix of activity, or None where there are hardly any."""
+    real = task.log.activity(task.sources)[task.log.newcomers(task.target) & task.log.known(task.sources)]
+    bands = np.digitize(activity, BANDS)
+    weights = np.bincount(np.digitize(real, BANDS), minlength=len(BANDS) + 1)[bands] / np.bincount(bands)[bands]
+    return weights if len(real) >= MIN_USERS and weights.any() else None
+
+
+def _label(band: int) -> str:
+    if band in (0, len(BANDS)):
+        return f"{BANDS[-1]} or more" if band else "none"
+    return f"{BANDS[band - 1]} to {BANDS[band] - 1}"

@@ -1,0 +1,52 @@
+"""Why the blend lists an item: the signal that gave it most."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from crossrec_core.models.algebra import batches
+from crossrec_core.models.mixture import Evidence, Weights
+from crossrec_core.models.popular import Popular
+from crossrec_core.models.reasons import OVERALL, behind
+from crossrec_core.models.recommender import Reason
+from crossrec_core.models.signals import Signal, Signals
+from crossrec_core.models.task import People
+
+BESTSELLING = 0.1  # the part of the liked items that may be called bestsellers
+
+
+def explain(
+    signals: Signals,
+    used: Sequence[Signal],
+    evidence: Mapping[str, Evidence],
+    weights: Weights,
+    people: People,
+    items: np.ndarray,
+) -> np.ndarray:
+    """A reason for each entry of people × listed positions. A signal's two forms count together, by the direct one."""
+    items, plain = np.maximum(items, 0), Popular(signals.task).reason
+    rest = np.ones(len(people))
+    given: dict[Reason, np.ndarray] = {}
+    speaker: dict[Reason, Signal] = {}
+    for signal in (signal for signal in used if signal.name in weights):
+        one, weight = evidence[signal.name], sum(weights[signal.name])
+        direct = [
+            np.take_along_axis((one.weights[rows] @ signal.basis).toarray(), items[rows], axis=1)
+            for rows in batches(len(people), signal.basis.shape[1])
+        ]
+        given[signal.reason] = given.get(signal.reason, 0) + weight * np.concatenate(direct)
+        speaker[signal.reason] = signal
+        rest -= weight * one.knows
+    # The second stage can lift an item that few have liked; calling that a bestseller would be false.
+    sales = signals.bestsellers
+    selling = sales[items] >= np.quantile(sales[sales > 0], 1 - BESTSELLING)
+    given = {OVERALL: np.zeros(items.shape), plain: selling * rest[:, None] * sales[items], **given}
+    most, result = np.argmax(list(given.values()), axis=0), np.empty(items.shape, object)
+    for place, reason in enumerate(given):
+        rows, ranks = np.nonzero(most == place)
+        source = speaker.get(reason)
+        if source and source.ties:
+            result[rows, ranks] = behind(reason, people, source.reads, source.ties, rows, items[rows, ranks])
+        else:
+            result[rows, ranks] = reason
+    return result

@@ -1,0 +1,156 @@
+"""The default recommender: a learned mixture of signals, sharpened by a second stage.
+
+Both stages learn from inner users whose answers are hidden from everything else; then all is refitted on everyone.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from crossrec_core.models import mixture, sharpening
+from crossrec_core.models.algebra import batches, best
+from crossrec_core.models.embedding import embeddings
+from crossrec_core.models.mixture import Evidence, Weights
+from crossrec_core.models.attribution import explain
+from crossrec_core.models.recommender import Reason
+from crossrec_core.models.signals import BESTSELLERS, Signal, Signals
+from crossrec_core.models.task import NOBODY, People, Task
+from crossrec_core.models.trial import Trial, inner_trial
+from crossrec_core.work.parallel import side_by_side
+from crossrec_core.work.progress import report
+from crossrec_core.work.store import storable
+
+TRUSTED = 0.05  # the share from which a user graph also enters the second stage
+
+
+@storable
+@dataclass(frozen=True)
+class BlendFit:
+    weights: Weights
+    shares: dict[str, float]  # per source and graph; weight that fell back counts as bestsellers'
+    graphs: tuple[str, ...]
+    coefficients: dict[str, float]
+
+
+def blend_fit(task: Task, existing: bool) -> BlendFit | None:
+    """Newcomers and existing users each have their own. None where too few users can be learned from."""
+
+    def compute() -> BlendFit | None:
+        warm(task)
+        trial = inner_trial(task, existing)
+        return _learn(trial, existing) if trial else None
+
+    return task.store.get(("blend", *task.key, existing), compute)
+
+
+def warm(task: Task) -> None:
+    """Fit what splits of the target leave alone, so that they all share it."""
+    embeddings(task, "svd", task.sources)
+    Signals(task).graphs()
+
+
+def _learn(trial: Trial, existing: bool) -> BlendFit:
+    signals, people = Signals(trial.task), trial.people
+    offered = signals.all(existing)
+
+    def weigh(signal: Signal) -> tuple[Evidence, np.ndarray]:
+        found = Evidence.of(signal, signals, people)
+        return found, mixture.likelihoods(found, signals, trial.answers)
+
+    evidence, columns = {}, {}
+    for pair, signal in zip(side_by_side(weigh, offered, "Weighing the signals", here=True), offered, strict=True):
+        evidence[signal.name], columns[signal.name] = pair
+    weights = mixture.fit(columns, signals, trial.answers)
+    shares: Counter[str] = Counter()
+    for signal in offered:
+        shares[signal.group] += sum(weights.get(signal.name, ())) * float(evidence[signal.name].knows.mean())  # type: ignore[assignment]
+    shares[BESTSELLERS] += 1 - shares.total()
+    graphs = tuple(graph.name for graph in trial.task.log.graphs if shares[f"User graph {graph.name}"] >= TRUSTED)
+    features, mixer = sharpening.Features(signals, graphs), mixture.Mixer(evidence, weights, signals, len(people))
+
+    def head(rows: np.ndarray) -> dict[str, np.ndarray]:
+        mixed = mixer(rows)
+        items = best(np.where((mixed > 0) & (trial.seen[rows].toarray() == 0), mixed, -np.inf), sharpening.HEAD)
+        part = {name: one.rows(rows) for name, one in evidence.items()}
+        tables = [*features.of(people[rows], mixed, part), ("found", trial.answers[rows].toarray())]
+        taken = {name: np.take_along_axis(np.broadcast_to(table, mixed.shape), items, 1) for name, table in tables}
+        return taken | {"open": items >= 0}
+
+    parts = list(side_by_side(head, batches(len(people), max(signals.likes.shape)), "Sharpening the blend", here=True))
+    joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    found, open_ = joined.pop("found"), joined.pop("open")
+    return BlendFit(weights, dict(shares), graphs, sharpening.fit(joined, found, open_, np.diff(trial.answers.indptr)))
+
+
+class _Fitted:
+    """Learned weights at work on the whole log."""
+
+    def __init__(self, signals: Signals, fit: BlendFit, existing: bool) -> None:
+        self.signals, self.fit = signals, fit
+        self.used = [
+            signal
+            for signal in signals.all(existing)
+            if signal.name in fit.weights or signal.name.split()[0] in fit.coefficients
+        ]
+        self.features = sharpening.Features(signals, fit.graphs)
+
+    def evidence(self, people: People) -> dict[str, Evidence]:
+        return {signal.name: Evidence.of(signal, self.signals, people) for signal in self.used}
+
+    def scores(self, people: People) -> np.ndarray:
+        evidence = self.evidence(people)
+        mixer = mixture.Mixer(evidence, self.fit.weights, self.signals, len(people))
+        result = np.empty((len(people), self.signals.likes.shape[1]), np.float32)
+        for rows in batches(len(people), max(self.signals.likes.shape)):
+            report()
+            mixed = mixer(rows)
+            logits = np.where(mixed > 0, np.float32(0), np.float32(-np.inf))
+            for name, table in self.features.of(
+                people[rows], mixed, {name: one.rows(rows) for name, one in evidence.items()}
+            ):
+                logits += np.float32(self.fit.coefficients.get(name, 0)) * table
+            chances = np.exp(logits - logits.max(1, keepdims=True))
+            result[rows] = np.where(mixed > 0, chances / chances.sum(1, keepdims=True), -np.inf)
+        return result
+
+
+class Blend:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.known = task.log.known(())
+
+    def knows(self, people: People) -> np.ndarray:
+        known = self.known[people.users] & (people.users != NOBODY)
+        for name in self.task.domains:
+            known |= np.diff(people.likes[name].indptr) > 0
+        served = np.zeros(len(people), bool)
+        for rows, _ in self._groups(people[np.flatnonzero(known)]):
+            served[np.flatnonzero(known)[rows]] = True
+        return served
+
+    def scores(self, people: People) -> np.ndarray:
+        result = np.empty((len(people), self.task.log[self.task.target].shape[1]), np.float32)
+        for rows, fitted in self._groups(people):
+            result[rows] = fitted.scores(people[rows])
+        return result
+
+    def reasons(self, people: People, items: np.ndarray) -> list[list[Reason]]:
+        result = np.empty(items.shape, object)
+        for rows, fitted in self._groups(people):
+            evidence = fitted.evidence(people[rows])
+            result[rows] = explain(fitted.signals, fitted.used, evidence, fitted.fit.weights, people[rows], items[rows])
+        return result.tolist()
+
+    def fitted(self, existing: bool) -> _Fitted | None:
+        def build() -> _Fitted | None:
+            fit = blend_fit(self.task, existing)
+            return _Fitted(Signals(self.task), fit, existing) if fit else None
+
+        return self.task.store.get(("blend at work", *self.task.key, existing), build, view=True)
+
+    def _groups(self, people: People) -> list[tuple[np.ndarray, _Fitted]]:
+        """The rows of newcomers and of existing users, each with their fit."""
+        existing = np.diff(people.likes[self.task.target].indptr) > 0
+        groups = [(np.flatnonzero(existing == kind), self.fitted(kind)) for kind in np.unique(existing).tolist()]
+        return [(rows, fitted) for rows, fitted in groups if fitted]

@@ -1,0 +1,216 @@
+"""The blend's signals. Each gives a person weights over the rows of a basis, and so a distribution over items.
+
+For most, the basis is the likes of the target's users, and the weights say who resembles the person.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from crossrec_core.data.graph import Graph
+from crossrec_core.models.algebra import inverse, scaled, shares
+from crossrec_core.models.alignment import Space
+from crossrec_core.models.embedding import embeddings
+from crossrec_core.models.neighbours import Neighbours
+from crossrec_core.models.popular import AGAIN, times_chosen
+from crossrec_core.models.reasons import Ties
+from crossrec_core.models.recommender import Reason
+from crossrec_core.models.spectrum import spectrum
+from crossrec_core.models.task import NOBODY, People, Task, rows_of
+
+PERIODS = 32  # of equally many likes
+
+BESTSELLERS = "Bestsellers"
+FANS = "People who like {items} in {name} also like this"
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    name: str
+    group: str  # the line under which its share is shown
+    reason: Reason
+    weigh: Callable[[People], csr_array]  # people × rows of the basis; empty for someone it knows nothing of
+    basis: csr_array  # rows × target items
+    reads: tuple[str, ...] = ()  # the domains in which the person's own items stand behind it
+    ties: Ties | None = None
+
+
+class Signals:
+    """The signals that a task offers. Each does its work when it is first asked."""
+
+    def __init__(self, task: Task) -> None:
+        self.task, self.target = task, task.log[task.target]
+        self.fans = People.of(task, np.flatnonzero(self.target.activity))
+        self.likes = self.fans.likes[task.target]
+
+    def all(self, existing: bool) -> list[Signal]:
+        sources = self.task.sources
+        return [
+            *self.members(sources), *self.period(), *self.graphs(), *self.common(sources),
+            *(signal for name in sources for signal in self.taste(name)),
+            *(self.own() if existing else ()),
+        ]  # fmt: skip
+
+    def members(self, sources: Sequence[str]) -> list[Signal]:
+        """No resemblance: the target's users who are also in each source."""
+
+        def signal(name: str) -> Signal:
+            basis = csr_array(((np.diff(self.fans.likes[name].indptr) > 0) @ self.likes)[None])
+            reason = Reason("Popular with people who also use {name}", name)
+            return Signal(f"members {name}", BESTSELLERS, reason, lambda people: _any(people.likes[name]), basis)
+
+        return [signal(name) for name in sources]
+
+    def taste(self, name: str) -> list[Signal]:
+        """Resemblance in one domain: by like rows, and by user vectors."""
+        features: dict[str, Callable] = {"likes": lambda people: people.likes[name]}
+        if embedding := embeddings(self.task, "svd", [name]).get(name):
+            features["vectors"] = lambda people: embedding.users(people.likes[name])
+        return [
+            Signal(
+                f"{kind} {name}",
+                f"Taste in {name}",
+                Reason(FANS, name),
+                Neighbours(self.fans, rows),
+                self.likes,
+                (name,),
+                self._shared_fans,
+            )
+            for kind, rows in features.items()
+        ]
+
+    def common(self, sources: tuple[str, ...]) -> list[Signal]:
+        """The person's sources against the others' target vectors, in the common space."""
+        space = Space.of(replace(self.task, sources=sources), "svd") if sources else None
+        if space is None or not space.domains:
+            return []
+        nearest = Neighbours(
+            self.fans,
+            lambda people: space.people(people, sources),
+            lambda fans: space.people(fans, (self.task.target,)),
+        )
+        group = f"Taste in {sources[0]}" if len(sources) == 1 else "Taste in all sources together"
+        return [Signal("common", group, Reason(FANS), nearest, self.likes, sources, self._shared_fans)]
+
+    def own(self) -> list[Signal]:
+        """The person's history in the target: others like them, and their own items, smoothed or bought again."""
+        name, group = self.task.target, f"Taste in {self.task.target}"
+
+        def again(people: People) -> csr_array:
+            return times_chosen(self.target, people) if self.task.repeats else people.likes[name]
+
+        identity = eye_array(self.likes.shape[1], dtype=np.float32, format="csr")
+        return [*self.taste(name), Signal("own", group, AGAIN, again, identity)]
+
+    def period(self) -> list[Signal]:
+        """What sold around the time when the person was last active; for a visitor, that is now."""
+        times = self.target.liked.time.to_numpy()
+        dated = ~np.isnan(times)
+        edges = np.unique(np.quantile(times[dated], np.arange(1, PERIODS) / PERIODS)) if dated.any() else times[:0]
+        if len(edges) < 2:
+            return []
+        count = len(edges) + 1
+        cells = np.searchsorted(edges, times[dated]), self.target.liked["item"].to_numpy()[dated]
+        basis = csr_array((np.ones(dated.sum(), np.float32), cells), (count, self.likes.shape[1]))
+        last = np.fmax.reduce([self.task.log[name].last_seen for name in self.task.domains])
+
+        def weigh(people: People) -> csr_array:
+            when = np.where(people.users == NOBODY, np.inf, last[people.users])
+            distance = np.abs(np.searchsorted(edges, when)[:, None] - np.arange(count))
+            return csr_array((np.exp(-distance) * ~np.isnan(when)[:, None]).astype(np.float32))
+
+        reason = Reason("A bestseller in {name} when this person was last active", self.task.target)
+        return [Signal("period", "Bestsellers of the time", reason, weigh, basis)]
+
+    def graphs(self) -> list[Signal]:
+        return [
+            signal
+            for graph in self.task.log.graphs
+            for signal in (self._user_graph(graph) if graph.side == "user" else self._item_graph(graph))
+        ]
+
+    def _user_graph(self, graph: Graph) -> list[Signal]:
+        vectors = spectrum(self.task, graph).vectors
+
+        def links(people: People) -> csr_array:
+            return rows_of(graph.matrix, people.users)
+
+        alike = (
+            "Liked in this person's wider circle ({name})"
+            if graph.tags is None
+            else "Liked by people with similar tags ({name})"
+        )
+        forms: dict[str, tuple[str, Callable[[People], csr_array]]] = {
+            "shared": (alike, Neighbours(self.fans, links)),
+            "eigenvectors": (
+                alike,
+                Neighbours(self.fans, lambda people: vectors[people.users] * (people.users != NOBODY)[:, None]),
+            ),
+        }
+        if graph.tags is None:
+            forms["links"] = (
+                "Liked by this person's contacts ({name})",
+                lambda people: links(people)[:, self.fans.users],
+            )
+        return [
+            Signal(f"{form} {graph.name}", f"User graph {graph.name}", Reason(wording, graph.name), weigh, self.likes)
+            for form, (wording, weigh) in forms.items()
+        ]
+
+    def _item_graph(self, graph: Graph) -> list[Signal]:
+        """From the person's own items to those linked to them or sharing their tags, the more liked the likelier."""
+        log, names = self.task.log, self.task.domains
+        steps = {name: shares(graph.matrix[log.span(name)]) for name in names}
+        here = log.span(self.task.target)
+        onward = eye_array(graph.n_nodes, format="csr")[:, here] if graph.tags is None else graph.matrix[here].T.tocsr()
+        basis = shares(scaled(onward, columns=self.target.popularity + 1))
+
+        def weigh(people: People) -> csr_array:
+            return sum(
+                (people.likes[name] @ steps[name] for name in names[1:]), people.likes[names[0]] @ steps[names[0]]
+            )
+
+        def ties(name: str, items: np.ndarray) -> np.ndarray:
+            return (basis[:, items].T @ steps[name].T).toarray()
+
+        wording = "Linked to {items} ({name})" if graph.tags is None else "Shares tags with {items} ({name})"
+        return [
+            Signal(
+                f"items {graph.name}",
+                f"Item graph {graph.name}",
+                Reason(wording, graph.name),
+                weigh,
+                basis,
+                names,
+                ties,
+            )
+        ]
+
+    def _shared_fans(self, name: str, items: np.ndarray) -> np.ndarray:
+        """Fans in common, against the own item's fame. Half a fan is taken off, so that one alone proves little."""
+        both = self.by_item[items] @ self.fans.likes[name]
+        both.data -= 0.5
+        closeness = scaled(both, columns=inverse(self.task.log[name].popularity, 0.5)).toarray()
+        if name == self.task.target:
+            closeness[np.arange(len(items)), items] = 0
+        return closeness
+
+    @cached_property
+    def bestsellers(self) -> np.ndarray:
+        return (self.target.popularity / max(self.likes.nnz, 1)).astype(np.float32)
+
+    @cached_property
+    def by_item(self) -> csr_array:
+        return self.likes.T.tocsr()
+
+    @cached_property
+    def step(self) -> csr_array:
+        """`by_item @ step` is one step of a random walk: from an item to one of its fans, and on to one of theirs."""
+        return scaled(self.likes, inverse(np.diff(self.likes.indptr)), inverse(self.target.popularity))
+
+
+def _any(likes: csr_array) -> csr_array:
+    return csr_array((np.diff(likes.indptr) > 0).astype(np.float32)[:, None])
