@@ -11,7 +11,7 @@ from crossrec_core.work.progress import report
 
 Method = Literal["axes", "pca", "tsne"]
 
-MOST_POINTS: dict[Method, int] = {"axes": 12_000, "pca": 12_000, "tsne": 2_000}
+MOST_POINTS: dict[Method, int] = {"axes": 6_000, "pca": 6_000, "tsne": 2_000}
 
 
 def quotas(sizes: Sequence[int], most: int) -> list[int]:

@@ -5,8 +5,11 @@ import socket
 import threading
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import click
 
 from crossrec_core.work.errors import InputError
 
@@ -35,7 +38,9 @@ def launch(study: "Study | None", *, host: str = "127.0.0.1", port: int | None =
 
     from streamlit.web.cli import main
 
-    main(["run", str(_folder() / "app.py"), *(f"--{name}={value}" for name, value in options.items())], "streamlit")
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    with suppress(click.Abort):  # Ctrl+C is the ordinary way out
+        main(["run", str(_folder() / "app.py"), *flags], "streamlit", standalone_mode=False)
 
 
 def free_port(host: str, port: int | None) -> int:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from crossrec_core.present import theme
 from crossrec_core.present.escape import chart_text
+from crossrec_core.present.glossary import counted
 from crossrec_core.study.atlas import Map
 
 VIEWS = {"axes": "Axes", "pca": "PCA", "tsne": "t-SNE"}
@@ -61,10 +62,10 @@ def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neig
     x, y = ({"title": title, "showticklabels": False, "showgrid": False} for title in titles)
     figure = theme.figure(440, xaxis=x, yaxis=y, dragmode="pan", hovermode="closest", legend_itemsizing="constant")
     figure.update_xaxes(fixedrange=False, zeroline=False).update_yaxes(fixedrange=False, zeroline=False)
-    figure.update_layout(uirevision="map")  # a click keeps the zoom
-    figure.update_layout(margin_t=30, modebar_bgcolor="rgba(0,0,0,0)", modebar_color=theme.NEUTRAL)
+    figure.update_layout(margin_t=56, uirevision="map")  # room for the tools; a click keeps the zoom
     if len(domains) > _MOST_ACROSS:
         figure.update_layout(
+            margin_t=30,
             height=max(440, 75 + 19 * min(len(domains), 30)),
             legend={"orientation": "v", "x": 1, "yanchor": "top", "font_size": 10},
         )
@@ -72,12 +73,12 @@ def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neig
     most = points.likes[points.kind == "item"].max()
     for name in domains:
         items, label = points[(points.domain == name) & (points.kind == "item")], chart_text(name, 22)
-        hovers = [f"{chart_text(row.title)}<br>{label} · {row.likes:,} fans" for row in items.itertuples()]
+        hovers = [f"{chart_text(row.title)}<br>{label} · {counted(row.likes, 'fan')}" for row in items.itertuples()]
         sizes = (3.5 + 11 * np.sqrt(items.likes / most)).to_numpy(np.float32)
         look = {"color": looks[name].colour, "symbol": looks[name].symbol}
         _add(figure, items, label, hovers, {**look, "size": sizes, "opacity": opacity, "line_width": 0})
     if len(users := points[points.kind == "user"]):
-        hovers = [f"User {chart_text(row.id)}<br>{row.likes:,} likes" for row in users.itertuples()]
+        hovers = [f"User {chart_text(row.id)}<br>{counted(row.likes, 'like')}" for row in users.itertuples()]
         _add(figure, users, "Users", hovers, {"color": theme.NEUTRAL, "size": 4, "opacity": 0.9})
     near = points.merge(neighbours[neighbours.related].head(_RINGED)[["domain", "item"]].rename(columns={"item": "id"}))
     figure.add_scattergl(
@@ -87,7 +88,7 @@ def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neig
     for row in points[(points.domain == item.domain) & (points.id == item["item"])].itertuples():
         figure.add_annotation(
             x=row.x, y=row.y, text=chart_text(row.title, 32), ax=0, ay=-40 if row.y > 0 else 40, arrowhead=0,
-            arrowcolor=theme.NEUTRAL, arrowwidth=2, bgcolor="#4B4F5C", font_color="white", borderpad=4,
+            arrowcolor=theme.NEUTRAL, arrowwidth=2, bgcolor=theme.INK, font_color="white", borderpad=4,
         )  # fmt: skip
     return figure
 

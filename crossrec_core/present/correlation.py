@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from crossrec_core.analysis.correlation import NO_USERS, STRENGTHS, TOO_FEW, TOP, UNCLEAR, Correlation, Pair
 from crossrec_core.present import matrix, theme
 from crossrec_core.present.escape import chart_text
+from crossrec_core.present.glossary import counted
 
 FOLLOWS_TIME = 0.6
 MEASURES = {"held_out": "Held out", "in_sample": "In sample", "chance": "Chance"}
@@ -138,6 +139,7 @@ def ends_chart(pair: Pair, axis: int, looks: Mapping[str, theme.Look]) -> go.Fig
             x=reach, y=place * rows + items.groupby("end").cumcount(), orientation="h", name=chart_text(domain),
             base=reach.gt(0) * 0.06 - 0.03, marker_color=looks[domain].colour, textposition="outside",
             text=[chart_text(title, 46) for title in items.title], textfont_size=13, constraintext="none",
-            hovertext=[f"{chart_text(row.title)}<br>{row.fans:,} fans" for row in items.itertuples()], hoverinfo="text",
+            hovertext=[f"{chart_text(row.title)}<br>{counted(row.fans, 'fan')}" for row in items.itertuples()],
+            hoverinfo="text",
         )  # fmt: skip
     return figure

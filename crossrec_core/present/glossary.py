@@ -28,3 +28,8 @@ GLOSSARY = {
     "t-SNE": "A view that keeps close neighbours together. The sizes of clusters and the gaps between them mean "
     "nothing.",
 }
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 fan`, `1,200 fans`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -51,8 +51,9 @@ def heatmap(
     )  # fmt: skip
     if marked:
         row, column = map(names.index, marked)
-        figure.add_shape(
-            type="rect", x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, fillcolor="rgba(0,0,0,0)",
-            line={"color": theme.NEUTRAL, "width": 3}, opacity=1,
-        )  # fmt: skip
+        for colour, width in (("white", 4), (theme.INK, 2)):  # one of the two shows in either theme
+            figure.add_shape(
+                type="rect", x0=column - 0.5, x1=column + 0.5, y0=row - 0.5, y1=row + 0.5, fillcolor="rgba(0,0,0,0)",
+                line={"color": colour, "width": width}, opacity=1,
+            )  # fmt: skip
     return figure

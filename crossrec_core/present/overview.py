@@ -16,12 +16,12 @@ def finding(log: Log) -> str:
     domains = sum((~log.newcomers(name) for name in log.domains), np.zeros(len(log.users), int))
     users, shared = int((domains > 0).sum()), int((domains > 1).sum())
     events = sum(len(domain.events) for domain in log.domains.values())
-    opening = f"The log holds {events:,} events by {users:,} users"
+    opening = f"{'This generated' if log.origin.generated else 'The'} log holds {events:,} events by {users:,} users"
     if len(log.domains) == 1:
         return f"{opening} in one domain."
     if not shared:
         return f"{opening} in {len(log.domains)} domains, but nobody is in two of them, so they cannot be related."
-    return f"{opening} in {len(log.domains)} domains. {shared:,} of them ({shared / users:.0%}) are in two or more."
+    return f"{opening} in {len(log.domains)} domains. {shared:,} of them ({100 * shared // users}%) are in two or more."
 
 
 def facts(log: Log) -> list[str]:

@@ -9,6 +9,7 @@ from crossrec_core.data.log import Log
 
 ACCENT = "#626EDB"  # a figure that belongs to no domain
 NEUTRAL = "#8B909C"  # baselines, chance and users
+INK = "#3B3F4C"  # marks and labels that lie on top of a figure
 FAINT = "rgba(139, 144, 156, 0.12)"
 
 # After Okabe and Ito, without green, red and grey, which belong to the verdicts.
@@ -52,5 +53,6 @@ def figure(height: int, **layout: Any) -> go.Figure:
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         xaxis={"automargin": True, "fixedrange": True},
         yaxis={"automargin": True, "fixedrange": True},
+        modebar={"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": ACCENT},
         hoverlabel={"align": "left"},
     ).update_layout(**layout)

@@ -39,14 +39,14 @@ class Atlas:
     @workers()
     def map(self, method: Method = "axes", axes: tuple[int, int] = (1, 2), users: bool = False) -> Map:
         """Each domain's most liked items, as many as can be drawn, and a random sample of users if asked for."""
-        people = self._people if users else self._people[:0]
-        *counts, count = quotas([*map(len, self._placed.values()), len(people)], MOST_POINTS[method])
+        people = self._people[: MOST_POINTS[method] // 3 if users else 0]
+        counts = quotas([*map(len, self._placed.values())], MOST_POINTS[method] - len(people))
         drawn = {name: self._placed[name][:most] for name, most in zip(self.domains, counts, strict=True)}
         tables = [items_table(self.task.log[name], items).assign(kind="item") for name, items in drawn.items()]
-        points = pd.concat([*tables, self._users_table(people[:count])], ignore_index=True)
+        points = pd.concat([*tables, self._users_table(people)], ignore_index=True)
 
         def place() -> np.ndarray:
-            persons = self.space.people(People.of(self.task, people[:count]), tuple(self.domains))
+            persons = self.space.people(People.of(self.task, people), tuple(self.domains))
             vectors = np.vstack([*(self._vectors[name][items] for name, items in drawn.items()), persons])
             return project(vectors, method, axes, self.task.settings.seed)
 

@@ -48,6 +48,7 @@ def start_opening(label: str, read: Callable[[], Study]) -> None:
     if own.opening:
         own.opening.cancel()
     own.opening = Job(label, read, series=(id(own), "opening"))
+    text.toast(f"{label}…")
 
 
 def finish_opening() -> None:
@@ -65,6 +66,7 @@ def finish_opening() -> None:
             workspace.ALL.admit(own, job.result())
         except InputError as error:
             text.problem(f"{error} The open study is as it was.")
+            text.toast(str(error))
         else:
             url.reset(data=OWN)
             st.session_state["opened"] = times_opened() + 1

@@ -42,6 +42,11 @@ def problem(error: Exception | str) -> None:
     st.warning(markdown(str(error)), icon=":material/warning:")
 
 
+def toast(words: str) -> None:
+    """For a viewer who has scrolled away from where the same thing is said."""
+    st.toast(markdown(words))
+
+
 def method(*terms: str, how: str = "") -> None:
     """An expander with the page's method and its terms from the glossary."""
     with st.expander("Method and terms", icon=":material/menu_book:"):

@@ -9,7 +9,7 @@ import streamlit as st
 from crossrec_core.data.log import Log
 from crossrec_core.present import exports
 from crossrec_core.present.escape import markdown
-from crossrec_core.present.glossary import GLOSSARY
+from crossrec_core.present.glossary import GLOSSARY, counted
 from crossrec_core.study.search import find_items, find_users
 
 MOST_ROWS = 5_000  # on the page; a download has all
@@ -73,8 +73,8 @@ def item_picker(label: str, log: Log, domains: Sequence[str], on_pick: Callable[
     """A search over all items of these domains. `on_pick` gets the domain and the id."""
 
     def find(words: str) -> dict[tuple[str, ...], str]:
-        found = find_items(log, words, domains, MOST_MATCHES)
-        return {(row.domain, row.item): f"{row.title} · {row.domain} · {row.fans:,} fans" for row in found.itertuples()}
+        rows = find_items(log, words, domains, MOST_MATCHES).itertuples()
+        return {(row.domain, row.item): f"{row.title} · {row.domain} · {counted(row.fans, 'fan')}" for row in rows}
 
     _picker(label, "Search by title or id", find, on_pick)
 
@@ -84,7 +84,7 @@ def user_picker(label: str, log: Log, domains: Sequence[str], on_pick: Callable[
 
     def find(words: str) -> dict[tuple[str, ...], str]:
         found = find_users(log, words, domains, MOST_MATCHES)
-        return {(row.user,): f"{row.user} · {row.likes:,} likes" for row in found.itertuples()}
+        return {(row.user,): f"{row.user} · {counted(row.likes, 'like')}" for row in found.itertuples()}
 
     _picker(label, "Search by id", find, on_pick)
 

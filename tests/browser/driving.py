@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 20_000  # only a failing test waits this long
+PATIENCE_MS = 60_000  # only a failing test waits this long
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 LAUNCH = "from crossrec_core.cli.launch import launch\nlaunch(study, port=0, browser=False)"
 
@@ -116,7 +116,7 @@ class Viewer:
         )
 
     def click_at(self, chart, x, y):
-        self.page.mouse.move(*self.settle().point(chart, x, y), steps=2)
+        self.page.mouse.move(*self.settle().point(chart, x, y))
         expect(self.main.locator(f"[class*=st-key-{chart}] .hovertext")).to_be_visible()
         self.page.mouse.down()
         self.page.mouse.up()

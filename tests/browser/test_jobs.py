@@ -28,7 +28,7 @@ def test_a_fit_survives_a_change_of_page_and_a_reload_and_can_be_cancelled_and_r
     with serving(GATED, GATE=str(tmp_path)) as address:
         viewer = visit(address).open("correlations")
         viewer.sees("At the gate")
-        viewer.go("Data").sees("The log holds")
+        viewer.go("Data").sees("log holds")
         viewer.go("Correlations").sees("At the gate")
         viewer.page.reload()
         viewer.sees("At the gate")
