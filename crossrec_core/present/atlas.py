@@ -19,7 +19,6 @@ METHOD = (
     "items with at least three fans."
 )
 _RINGED = 9
-_MOST_ACROSS = 6  # legend entries above the map; more go beside it
 
 
 def finding(item: pd.Series, neighbours: pd.DataFrame) -> str:
@@ -60,15 +59,12 @@ def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neig
     domains = [name for name in looks if name in set(points.domain)]
     titles = [f"Axis {axis}" if drawn.method == "axes" else None for axis in drawn.axes]
     x, y = ({"title": title, "showticklabels": False, "showgrid": False} for title in titles)
-    figure = theme.figure(440, xaxis=x, yaxis=y, dragmode="pan", hovermode="closest", legend_itemsizing="constant")
+    figure = theme.figure(
+        max(440, 115 + 19 * min(len(domains), 30)), xaxis=x, yaxis=y, dragmode="pan", hovermode="closest",
+        legend={"orientation": "v", "x": 1, "yanchor": "top", "itemsizing": "constant", "font_size": 11},
+        margin_t=30, uirevision="map",  # room for the tools; a click keeps the zoom
+    )  # fmt: skip
     figure.update_xaxes(fixedrange=False, zeroline=False).update_yaxes(fixedrange=False, zeroline=False)
-    figure.update_layout(margin_t=56, uirevision="map")  # room for the tools; a click keeps the zoom
-    if len(domains) > _MOST_ACROSS:
-        figure.update_layout(
-            margin_t=30,
-            height=max(440, 75 + 19 * min(len(domains), 30)),
-            legend={"orientation": "v", "x": 1, "yanchor": "top", "font_size": 10},
-        )
     opacity = 0.35 if (points.kind == "user").any() else 0.7  # items step back behind users
     most = points.likes[points.kind == "item"].max()
     for name in domains:
