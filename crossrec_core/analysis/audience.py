@@ -69,7 +69,8 @@ class Forecast:
     notes: tuple[str, ...]
 
 
-def forecast(task: Task, horizon: float | None = None) -> Forecast:
+def forecast(task: Task, horizon: float | None = None, active_within: float | None = None) -> Forecast:
+    """`active_within` keeps only people seen in that many days, today and on the dates stepped back to."""
     if task.log.period is None or task.log[task.target].events.time.isna().all():
         raise InputError(
             f'An audience needs times, and "{task.target}" has none. Name them with --column timestamp=NAME.'
@@ -88,9 +89,8 @@ def forecast(task: Task, horizon: float | None = None) -> Forecast:
             f"{horizon:g} is not (--horizon)."
         )
     chosen, today = float(horizon), task.log.period[1] + 1
-    return task.store.get(
-        ("audience", task.log.digest, task.target, task.sources, chosen), lambda: _forecast(task, today, chosen)
-    )
+    key = "audience", task.log.digest, task.target, task.sources, chosen, active_within
+    return task.store.get(key, lambda: _forecast(task, today, chosen, active_within))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +107,11 @@ class _Day:
         return bool(min(self.came.sum(), (~self.came).sum()) >= MIN_VISITS)
 
 
-def _forecast(task: Task, today: float, horizon: float) -> Forecast:
+def _forecast(task: Task, today: float, horizon: float, within: float | None) -> Forecast:
     dates = [today - step * horizon * DAY for step in range(3)]
-    now, then, before = (_day(task, date, horizon, undated=date == today) for date in dates)
+    now, then, before = (_day(task, date, horizon, within, undated=date == today and within is None) for date in dates)
+    if not len(now.users) and within is not None:
+        raise InputError(f'No newcomer to "{task.target}" was seen in the last {within:g} days (--active-within).')
     if not len(now.users):
         raise InputError(f'Everyone in the log has used "{task.target}" already, so it has no newcomers to approach.')
     if not then.teaches:
@@ -143,7 +145,7 @@ def _back_test(before: _Day, then: _Day, date: float) -> BackTest:
     )
 
 
-def _day(task: Task, date: float, horizon: float, undated: bool) -> _Day:
+def _day(task: Task, date: float, horizon: float, within: float | None, undated: bool) -> _Day:
     """An event with no time may be from any day, so it makes no feature, and in the target it ends being a newcomer."""
     report("Finding the audience")
     size, span = len(task.log.users), horizon * DAY
@@ -151,7 +153,7 @@ def _day(task: Task, date: float, horizon: float, undated: bool) -> _Day:
     oldest, newest, counts = np.zeros(size), np.full(size, np.inf), []
     for name, domain in task.log.domains.items():
         user, age = domain.events["user"].to_numpy(), date - domain.events.time.to_numpy()
-        present[user if undated else user[age > 0]] = True
+        present[user if undated else user[(age > 0) & (age <= (within or np.inf) * DAY + 1)]] = True
         if name == task.target:
             np.minimum.at(visit, user, np.where(np.isnan(age), -np.inf, -age))
         elif name in task.sources:

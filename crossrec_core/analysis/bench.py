@@ -22,7 +22,7 @@ Sources = tuple[str, ...]
 
 
 class Bench:
-    """Every combination gets the same users, inner users, embeddings and no-resemblance signals, those of all domains."""
+    """All combinations get the same users, inner users, embeddings and no-resemblance signals (of all domains)."""
 
     def __init__(self, trial: Trial, existing: bool, top: int) -> None:
         self.trial, self.existing, self.top = trial, existing, top

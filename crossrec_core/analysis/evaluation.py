@@ -78,11 +78,11 @@ def evaluate(
     top: int = 50,
     methods: Sequence[str] | None = None,
     rules: Rules | None = None,
-    first_timers: bool = False,
+    only: str | None = None,
 ) -> Evaluation:
-    baseline = "buy-again" if task.repeats and protocol != "newcomers" and not first_timers else "popular"
+    baseline = "buy-again" if task.repeats and "newcomers" not in (protocol, only) else "popular"
     names = tuple(sorted({*map(checked, methods or usual_methods(task, protocol)), "popular", baseline}))
-    request = protocol, cutoff, first_timers, names, max(top, DEPTH), rules or Rules()
+    request = protocol, cutoff, only, names, max(top, DEPTH), rules or Rules()
     outcome = task.store.get(("evaluation", *task.key, *request), lambda: _run(task, *request))
     groups, bands, notes = {}, [], list(outcome.notes)
     for group, rows in outcome.people.groupby(np.where(outcome.people.existing, "existing", "newcomers")):
@@ -115,12 +115,12 @@ def _run(
     task: Task,
     protocol: str,
     cutoff: float | None,
-    first_timers: bool,
+    only: str | None,
     names: tuple[str, ...],
     depth: int,
     rules: Rules,
 ) -> Outcome:
-    planned, notes = plan(task, protocol, cutoff, first_timers), twin_note(task)
+    planned, notes = plan(task, protocol, cutoff, only), twin_note(task)
     if protocol != "later":
         warm(task)
         if "cosine" in names:

@@ -34,12 +34,18 @@ class Plan:
     notes: tuple[str, ...]
 
 
-def plan(task: Task, protocol: str, cutoff: float | None = None, first_timers: bool = False) -> Plan:
-    """The one population and set of folds of a comparison. `first_timers` leaves existing users out of `later`."""
+def usual_protocol(task: Task, dated: bool) -> str:
+    if dated:
+        return "later"
+    return "existing" if task.repeats or not task.log.known(task.sources).any() else "newcomers"
+
+
+def plan(task: Task, protocol: str, cutoff: float | None = None, group: str | None = None) -> Plan:
+    """The one population and set of folds of a comparison. `group` keeps `later` to newcomers or to existing users."""
     if protocol not in PROTOCOLS:
         raise InputError(f'There is no protocol "{protocol}". Choose from {", ".join(PROTOCOLS)}.')
     if protocol == "later":
-        return _later(task, cutoff, first_timers)
+        return _later(task, cutoff, group)
     if cutoff is not None:
         raise InputError("A cutoff date belongs to the protocol later: add --protocol later.")
     existing, seed = protocol == "existing", task.settings.seed
@@ -62,7 +68,7 @@ def day(seconds: float) -> str:
     return str(pd.Timestamp(seconds, unit="s").date())
 
 
-def _later(task: Task, cutoff: float | None, first_timers: bool) -> Plan:
+def _later(task: Task, cutoff: float | None, group: str | None) -> Plan:
     log, times = task.log, task.log[task.target].liked.time.dropna()
     if times.empty:
         raise InputError(f'The protocol later needs times, and "{task.target}" has none.')
@@ -78,18 +84,19 @@ def _later(task: Task, cutoff: float | None, first_timers: bool) -> Plan:
         split = splits.hide_after(log, task.target, date, until)
         came, new = split.hidden.activity > 0, split.train.newcomers(task.target)
         known = split.train.known(task.sources)
-        groups = [came & new & known] + ([] if first_timers else [came & (split.train[task.target].activity > 0)])
+        both = {"newcomers": came & new & known, "existing": came & (split.train[task.target].activity > 0)}
+        groups = [mask for name, mask in both.items() if group in (None, name)]
         offered, strangers = offered + np.sum(groups), strangers + (came & new & ~known).sum()
-        users = [splits.sample(np.flatnonzero(group), MOST_USERS // len(dates), task.settings.seed) for group in groups]
+        users = [splits.sample(np.flatnonzero(mask), MOST_USERS // len(dates), task.settings.seed) for mask in groups]
         if sum(map(len, users)):
             folds.append(
                 Fold(partial(splits.hide_after, log, task.target, date, until), np.sort(np.concatenate(users)))
             )
     if offered < MIN_USERS:
-        who = "people known from elsewhere first came to" if first_timers else "known people liked anything in"
+        who = "people known from elsewhere first came to" if group == "newcomers" else "known people liked anything in"
         raise InputError(f'Only {offered} {who} "{task.target}" after {day(dates[0])}; a back-test needs {MIN_USERS}.')
     notes = [f"The back-test hides all that follows {', then '.join(map(day, dates))}."]
-    if strangers:
+    if strangers and group != "existing":
         notes.append(f"{strangers:,} people first appear after the date. Nothing was known of them, so none is scored.")
     if any("time" not in graph.rows for graph in log.graphs):
         notes.append("Links have no dates, so the back-test uses them as they stand today.")

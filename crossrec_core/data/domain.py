@@ -109,6 +109,10 @@ class Domain:
         return np.bincount(self.likes.indices, minlength=len(self.items))
 
     @cached_property
+    def titles(self) -> list[str]:
+        return self.items.title.tolist()
+
+    @cached_property
     def visits(self) -> csr_array:
         """Events per pair."""
         return csr_array(

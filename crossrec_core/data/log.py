@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from crossrec_core.data.domain import Domain, digest_of
+from crossrec_core.data.domain import DAY, Domain, digest_of
 from crossrec_core.data.graph import Graph
 from crossrec_core.work.errors import InputError, some
 
@@ -60,6 +60,16 @@ class Log:
         """Which users have a like in any of these domains, or a link in any graph."""
         linked = [graph.linked for graph in self.graphs if graph.side == "user"]
         return np.any([self.activity(names) > 0, *linked], axis=0)
+
+    def since(self, days: float) -> float:
+        """The time this many days before the log's end."""
+        if self.period is None:
+            raise InputError("--active-within needs a log with times, and this one has none.")
+        return self.period[1] - days * DAY
+
+    def active(self, days: float) -> np.ndarray:
+        """Which users have an event, in any domain, in the log's last days."""
+        return np.fmax.reduce([domain.last_seen for domain in self.domains.values()]) >= self.since(days)
 
     def newcomers(self, target: str) -> np.ndarray:
         """Which users have no event in the target."""

@@ -10,9 +10,9 @@ import numpy as np
 
 from crossrec_core.models import mixture, sharpening
 from crossrec_core.models.algebra import batches, best
+from crossrec_core.models.attribution import explain
 from crossrec_core.models.embedding import embeddings
 from crossrec_core.models.mixture import Evidence, Weights
-from crossrec_core.models.attribution import explain
 from crossrec_core.models.recommender import Reason
 from crossrec_core.models.signals import BESTSELLERS, Signal, Signals
 from crossrec_core.models.task import NOBODY, People, Task

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from crossrec_core.data.domain import DAY
 from crossrec_core.models.algebra import batches, best
 from crossrec_core.models.popular import Popular
 from crossrec_core.models.recommender import Recommender
@@ -40,14 +39,6 @@ class Filter:
         self.twins = twins(task)
         self.caps = [(self._values(column), most) for column, most in self.rules.max_per]
         self.barred = self._barred()
-
-    def active_users(self) -> np.ndarray:
-        """Which users pass `active_within`, with an event in any domain."""
-        active = np.full(len(self.task.log.users), self.rules.active_within is None)
-        if self.rules.active_within is not None:
-            for name in self.task.log.domains:
-                active[self._lately(name)["user"]] = True
-        return active
 
     def seen(self, people: People, twins: Mapping[str, csr_array] | None = None) -> csr_array:
         """People × target items that are not theirs to be offered: their own, and twins of their own elsewhere."""
@@ -131,15 +122,9 @@ class Filter:
             "The allow list": rules.allow is None or np.isin(positions, rules.allow),
             "The block list": ~np.isin(positions, rules.block),
             f"Keeping only items seen in the last {days or 0:g} days (--active-within)": days is None
-            or np.isin(positions, self._lately(target.name)["item"]),
+            or np.isin(positions, target.events["item"][target.events.time >= self.task.log.since(days)]),
         }.items():
             allowed &= passed
             if not (allowed & (target.popularity > 0)).any() and not (allowed.any() and self.task.log.graphs):
                 raise InputError(f'{name} leaves no item of "{target.name}" that anyone has liked.')
         return np.flatnonzero(~allowed)
-
-    def _lately(self, name: str) -> pd.DataFrame:
-        log = self.task.log
-        if log.period is None:
-            raise InputError("--active-within needs a log with times, and this one has none.")
-        return log[name].events[log[name].events.time >= log.period[1] - (self.rules.active_within or 0) * DAY]

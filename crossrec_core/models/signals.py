@@ -5,7 +5,7 @@ For most, the basis is the likes of the target's users, and the weights say who 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -21,7 +21,8 @@ from crossrec_core.models.recommender import Reason
 from crossrec_core.models.spectrum import spectrum
 from crossrec_core.models.task import NOBODY, People, Task, rows_of
 
-PERIODS = 32  # of equally many likes
+PERIODS = 64  # of equally many likes
+SPANS = (1.5, 6.0)  # in periods: how fast the interest in other times fades
 
 BESTSELLERS = "Bestsellers"
 FANS = "People who like {items} in {name} also like this"
@@ -117,13 +118,15 @@ class Signals:
         basis = csr_array((np.ones(dated.sum(), np.float32), cells), (count, self.likes.shape[1]))
         last = np.fmax.reduce([self.task.log[name].last_seen for name in self.task.domains])
 
-        def weigh(people: People) -> csr_array:
+        def weigh(span: float, people: People) -> csr_array:
             when = np.where(people.users == NOBODY, np.inf, last[people.users])
             distance = np.abs(np.searchsorted(edges, when)[:, None] - np.arange(count))
-            return csr_array((np.exp(-distance) * ~np.isnan(when)[:, None]).astype(np.float32))
+            return csr_array((np.exp(-distance / span) * ~np.isnan(when)[:, None]).astype(np.float32))
 
         reason = Reason("A bestseller in {name} when this person was last active", self.task.target)
-        return [Signal("period", "Bestsellers of the time", reason, weigh, basis)]
+        return [
+            Signal(f"period {span}", "Bestsellers of the time", reason, partial(weigh, span), basis) for span in SPANS
+        ]
 
     def graphs(self) -> list[Signal]:
         return [

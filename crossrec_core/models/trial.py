@@ -24,10 +24,11 @@ class Trial:
 
     @classmethod
     def of(cls, whole: Task, split: splits.Split, users: np.ndarray, rules: Rules | None = None) -> "Trial":
-        """What a person has seen is no answer, and nor is a twin of it. Only the scoring knows the whole log's twins."""
+        """What a person has seen is no answer, nor is a twin of it. Only the scoring knows the whole log's twins."""
         task = whole.on(split.train)
         filter_ = Filter(task, rules)
-        users = users[filter_.active_users()[users]]
+        if rules and rules.active_within is not None:
+            users = users[task.log.active(rules.active_within)[users]]
         answers = split.answers(users)
         answers = answers - answers * filter_.seen(People.of(task, users), twins(whole)).sign()
         answers.eliminate_zeros()
