@@ -1,0 +1,37 @@
+"""Gains in recall, in words. A recall of 0.021 reads as 2.1 of every 100 liked items."""
+
+from collections.abc import Iterable
+
+AXIS = "More found of every 100 liked items"
+
+
+def points(recall: float) -> str:
+    """`2.1`; what is too small for that keeps a second decimal, so that it does not pass for zero."""
+    return f"{100 * recall:z.{2 if 0.00005 <= abs(recall) < 0.0005 else 1}f}".replace("-", "−")
+
+
+def span(low: float, high: float) -> str:
+    return f"{points(low)} to {points(high)}"
+
+
+def figure(value: float, low: float, high: float) -> str:
+    """`2.1 (1.2 to 3.0)`."""
+    return f"{points(value)} ({span(low, high)})"
+
+
+def more(gain: float, low: float, high: float, target: str | None = None) -> str:
+    """`2.1 more of every 100 liked items in DVDs (1.2 to 3.0)`, or `fewer`. With no target: `2.1 more (1.2 to 3.0)`."""
+    items = f" of every 100 liked items in {target}" if target else ""
+    if low < 0 < high:
+        ends = f"between {points(-low)} fewer and {points(high)} more"
+    else:
+        ends = span(*sorted((abs(low), abs(high))))
+    return f"{points(abs(gain))} {'fewer' if gain < 0 else 'more'}{items} ({ends})"
+
+
+def listed(names: Iterable[str], most: int = 4, joiner: str = "and") -> str:
+    """`Books, Games and Music`; a longer list ends in `and 5 others`."""
+    words = list(names)
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} others"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
