@@ -9,7 +9,7 @@ import numpy as np
 from crossrec_core.analysis.bench import Bench, Sources
 from crossrec_core.analysis.comparison import MIN_USERS, Comparison, compare
 from crossrec_core.analysis.trials import Trials
-from crossrec_core.work.errors import InputError
+from crossrec_core.work.errors import InputError, some
 from crossrec_core.work.parallel import side_by_side
 from crossrec_core.work.store import storable
 
@@ -27,23 +27,29 @@ class Combination:
 
 
 def combine(trials: Trials, base: Sources, candidates: Sequence[str]) -> Combination:
-    benches, random = trials.benches, np.random.default_rng(trials.task.settings.seed)
-    # Whole folds choose or measure where they can, so that each fold is fitted for one of the two only.
-    chooses = [
-        fold + random.random(len(bench.trial.people)) < CHOOSING * len(benches) for fold, bench in enumerate(benches)
-    ]
+    benches, log = trials.benches, trials.task.log
+    random, later, why_not = np.random.default_rng(trials.task.settings.seed), replace(trials, protocol="later"), ""
+    try:
+        ahead = [fold.users for fold in later.plan.folds] if log.period and trials.protocol == "newcomers" else []
+    except InputError as error:
+        ahead, why_not = [], str(error)
+    # Whole folds measure where they can, so that few need the full fit. Those to be back-tested do not choose either.
+    measures, chooses = [], []
+    for fold, bench in enumerate(benches):
+        users = bench.trial.people.users
+        measures.append(fold + random.random(len(users)) >= CHOOSING * len(benches))
+        chooses.append(~measures[-1] & ~np.isin(users, np.concatenate([[], *ahead])))
     added = _forward(trials, base, candidates, chooses)
     if not added:
         return Combination(())
     chosen = tuple(sorted((*base, *added)))
-    work = [(bench, np.flatnonzero(~mask)) for bench, mask in zip(benches, chooses, strict=True) if not mask.all()]
+    work = [(bench, np.flatnonzero(mask)) for bench, mask in zip(benches, measures, strict=True) if mask.any()]
     gain = compare(*_in_full(work, [("blend", chosen), ("blend", base)], "Measuring the combination"))
-    if trials.task.log.period is None or trials.protocol != "newcomers":
-        return Combination(added, gain)
-    try:
-        work = [(bench, np.arange(len(bench.trial.people))) for bench in replace(trials, protocol="later").benches]
-    except InputError as error:
-        return Combination(added, gain, no_back_test=str(error))
+    if ahead and (undated := [name for name in chosen if log[name].events.time.isna().all()]):
+        ahead, why_not = [], f"There are no times in {some(undated)}."
+    if not ahead:
+        return Combination(added, gain, no_back_test=why_not)
+    work = [(bench, np.arange(len(bench.trial.people))) for bench in later.benches]
     after, before, recent = _in_full(work, [("blend", chosen), ("blend", base), ("trending", ())], "Back-testing it")
     if len(after) < MIN_USERS:
         return Combination(added, gain, no_back_test=f"Only {len(after)} first-time users could be back-tested.")

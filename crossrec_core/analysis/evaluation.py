@@ -14,7 +14,7 @@ from crossrec_core.analysis.protocols import Fold, plan
 from crossrec_core.models.blend import warm
 from crossrec_core.models.embedding import embeddings
 from crossrec_core.models.lists import Rules
-from crossrec_core.models.methods import METHODS, checked
+from crossrec_core.models.methods import DEFAULT, METHODS, checked
 from crossrec_core.models.popular import Popular
 from crossrec_core.models.task import Task
 from crossrec_core.models.twins import twins
@@ -47,6 +47,14 @@ class Evaluation:
     groups: dict[str, pd.DataFrame]  # `newcomers`, `existing` or, for `later`, both; one row a method, best first
     by_activity: pd.DataFrame  # group, likes, users, method, and the measures
     notes: tuple[str, ...]
+
+    @property
+    def leader(self) -> str:
+        """The best method that clearly beats the baseline; failing that, the default if it was scored."""
+        table = next(iter(self.groups.values()))
+        return next(
+            iter([*table.method[table.verdict == "helps"], *table.method[table.method == DEFAULT]]), self.baseline
+        )
 
     @property
     def table(self) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from crossrec_core.data import splits
 from crossrec_core.models.lists import Rules
 from crossrec_core.models.task import Task
 from crossrec_core.models.trial import Trial, hide, population
-from crossrec_core.work.errors import InputError
+from crossrec_core.work.errors import InputError, some
 
 PROTOCOLS = ("newcomers", "existing", "later")
 MOST_USERS = 5000  # scored per group, which keeps a recall's interval within ±1.4 points however it is spread
@@ -80,10 +80,12 @@ def _later(task: Task, cutoff: float | None, group: str | None) -> Plan:
             "a back-test needs a date with likes before and after it."
         )
     folds, offered, strangers = [], 0, 0
+    undated = {name: domain.events["user"][domain.events.time.isna()] for name, domain in log.domains.items()}
+    unsure = np.isin(np.arange(len(log.users)), undated[task.target])  # their first visit may have been any day
     for date, until in zip(dates, [*dates[1:], np.inf], strict=True):
         split = splits.hide_after(log, task.target, date, until)
         came, new = split.hidden.activity > 0, split.train.newcomers(task.target)
-        known = split.train.known(task.sources)
+        known = split.train.known(task.sources) & ~unsure
         both = {"newcomers": came & new & known, "existing": came & (split.train[task.target].activity > 0)}
         groups = [mask for name, mask in both.items() if group in (None, name)]
         offered, strangers = offered + np.sum(groups), strangers + (came & new & ~known).sum()
@@ -96,6 +98,8 @@ def _later(task: Task, cutoff: float | None, group: str | None) -> Plan:
         who = "people known from elsewhere first came to" if group == "newcomers" else "known people liked anything in"
         raise InputError(f'Only {offered} {who} "{task.target}" after {day(dates[0])}; a back-test needs {MIN_USERS}.')
     notes = [f"The back-test hides all that follows {', then '.join(map(day, dates))}."]
+    if lost := {name: len(undated[name]) for name in task.domains if len(undated[name])}:
+        notes.append(f"{sum(lost.values()):,} events in {some(lost)} have no time, so the back-test cannot use them.")
     if strangers and group != "existing":
         notes.append(f"{strangers:,} people first appear after the date. Nothing was known of them, so none is scored.")
     if any("time" not in graph.rows for graph in log.graphs):

@@ -48,7 +48,7 @@ PLANTS = {
 DOMAINS = {
     TARGET: (STORIES, "The {} {}", 0.2, 9, 1.0),
     STRONG: (STORIES, "{} {}: A Novel", 0.68, 9, 0.9),
-    MODERATE: (STORIES, "{} {} Quest", 0.45, 7, 0.65),
+    MODERATE: (STORIES, "{} {} Quest", 0.45, 7, 0.75),
     WEAK: (SOUNDS, "{} {}", 0.55, 7, 0.4),
     UNRELATED: (PLANTS, "{} {}", 0.42, 6, 0.0),
 }
@@ -76,12 +76,12 @@ def demo_tables(seed: int = 0) -> dict[str, pd.DataFrame]:
         if name == TARGET:  # people come at a steady rate while they are active, the keen ones sooner
             first = joined + rng.exponential(650 / keenness**1.5) * (rng.random(USERS) > share)
         else:
-            first = np.where(rng.random(USERS) < share, joined + (left - joined) * rng.random(USERS) ** 4, np.inf)
+            first = np.where(rng.random(USERS) < share, joined + (left - joined) * rng.random(USERS) ** 8, np.inf)
         members = np.flatnonzero(present & (first < left))
         sizes = np.minimum(1 + rng.poisson(usual * keenness[members]), 80)
         row, item, stars = _choices(own[members] @ traits.T, sizes, rng)
         user, opening = members[row], np.r_[True, np.diff(row) > 0]
-        day = first[user] + np.where(opening, 0, rng.random(len(user))) * (left - first)[user]
+        day = first[user] + np.where(opening, 0, rng.random(len(user)) ** 2) * (left - first)[user]
         when = (START + day * DAY).astype(np.int64)
         ratings.append(
             pd.DataFrame(
@@ -94,8 +94,8 @@ def demo_tables(seed: int = 0) -> dict[str, pd.DataFrame]:
     return {
         "ratings": pd.concat(ratings).sort_values("timestamp", kind="stable", ignore_index=True),
         "items": pd.concat(catalogues, ignore_index=True),
-        TASTE_GRAPH: _links(users, taste, rng),
-        NOISE_GRAPH: _links(users, rng.normal(size=taste.shape), rng),
+        TASTE_GRAPH: _links(users, taste, ~present, rng),
+        NOISE_GRAPH: _links(users, rng.normal(size=taste.shape), ~present, rng),
         TAG_GRAPH: pd.concat(tags)[["item", "domain", "tag"]].drop_duplicates(ignore_index=True),
     }
 
@@ -132,10 +132,11 @@ def _choices(appeal: np.ndarray, sizes: np.ndarray, rng: np.random.Generator) ->
     return row, item, np.clip(np.round(stars), 1, 5).astype(int)
 
 
-def _links(users: pd.Index, traits: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
-    """Each link goes to the most alike of sixty people met at random, or, one time in five, to just anyone."""
-    one = np.repeat(np.arange(USERS), rng.poisson(3 * rng.lognormal(0, 0.5, USERS)))
-    met = rng.integers(USERS, size=(len(one), 60))
+def _links(users: pd.Index, traits: np.ndarray, members: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
+    """Each link goes to the most alike of sixty members met at random, or, one time in five, to just anyone."""
+    members = np.flatnonzero(members | (rng.random(USERS) < 0.55))
+    one = np.repeat(members, rng.poisson(3 * rng.lognormal(0, 0.5, len(members))))
+    met = rng.choice(members, size=(len(one), 60))
     unit = (traits / np.linalg.norm(traits, axis=1, keepdims=True)).astype(np.float32)
     best = (unit[met] @ unit[one][:, :, None])[:, :, 0].argmax(axis=1)
     other = met[np.arange(len(one)), np.where(rng.random(len(one)) < 0.2, 0, best)]

@@ -1,6 +1,7 @@
 """Why the blend lists an item: the signal that gave it most."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,7 +36,9 @@ def explain(
             for rows in batches(len(people), signal.basis.shape[1])
         ]
         given[signal.reason] = given.get(signal.reason, 0) + weight * np.concatenate(direct)
-        speaker[signal.reason] = signal
+        # Signals with one wording speak as one, for all the domains that they read.
+        reads = {*signal.reads, *speaker.get(signal.reason, signal).reads}
+        speaker[signal.reason] = replace(signal, reads=tuple(sorted(reads)))
         rest -= weight * one.knows
     # The second stage can lift an item that few have liked; calling that a bestseller would be false.
     sales = signals.bestsellers

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from crossrec_core.models.algebra import inverse, leading_vectors, scaled, unit
 from crossrec_core.work.progress import report
 
 SWEEPS = 10
@@ -82,6 +83,8 @@ def solve(users: Nodes, items: Nodes, values: np.ndarray | None, uniform: bool, 
         for nodes in (users, items):
             nodes.weights[:] = 1 / (len(nodes.weights) + 1)
     items.mean[2:] = np.random.default_rng(seed).normal(0, FACTOR_VARIANCE**0.5, items.mean[2:].shape)
+    if values is not None:
+        _start(users, items, pairs, values, seed)
     errors = np.ones(pairs.nnz, np.float32) if values is None else values.astype(np.float32)
     sureness = NON_LIKES if values is None else 3.0  # one over the variance of the noise
     for _ in range(SWEEPS):
@@ -89,6 +92,21 @@ def solve(users: Nodes, items: Nodes, values: np.ndarray | None, uniform: bool, 
         doubt = _update(items, users, pairs.T, errors, sureness, uniform)
         if values is not None:
             sureness = (len(errors) + 1) / (float(errors @ errors) + doubt + 1)
+
+
+def _start(users: Nodes, items: Nodes, pairs: csr_array, values: np.ndarray, seed: int) -> None:
+    """Point the items along the leading directions of the values.
+
+    From a random start the factors of sparse ratings can fade before they find anything, and a noisy graph tips them.
+    """
+    rank = min(len(items.mean) - 2, *pairs.shape)
+    left = values - (np.bincount(users.of_pair, values) / (np.bincount(users.of_pair) + 3))[users.of_pair]
+    if rank and left.any():
+        matrix = csr_array((left, (users.of_pair, items.of_pair)))
+        vectors, _ = leading_vectors(
+            scaled(matrix, inverse(pairs.sum(1), 0.5), inverse(pairs.sum(0), 0.25)), rank, seed
+        )
+        items.mean[2 : 2 + rank] = unit(vectors).T * 2 * np.sqrt(rank * FACTOR_VARIANCE)
 
 
 def _update(nodes: Nodes, other: Nodes, pairs: csr_array, errors: np.ndarray, sureness: float, uniform: bool) -> float:

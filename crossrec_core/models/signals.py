@@ -66,22 +66,17 @@ class Signals:
         return [signal(name) for name in sources]
 
     def taste(self, name: str) -> list[Signal]:
-        """Resemblance in one domain: by like rows, and by user vectors."""
+        """All that reads a person's likes in one domain: resemblance by like rows and by vectors, and item graphs."""
         features: dict[str, Callable] = {"likes": lambda people: people.likes[name]}
         if embedding := embeddings(self.task, "svd", [name]).get(name):
             features["vectors"] = lambda people: embedding.users(people.likes[name])
-        return [
-            Signal(
-                f"{kind} {name}",
-                f"Taste in {name}",
-                Reason(FANS, name),
-                Neighbours(self.fans, rows),
-                self.likes,
-                (name,),
-                self._shared_fans,
-            )
+        group, reason = f"Taste in {name}", Reason(FANS, name)
+        signals = [
+            Signal(f"{kind} {name}", group, reason, Neighbours(self.fans, rows), self.likes, (name,), self._shared_fans)
             for kind, rows in features.items()
         ]
+        graphs = [graph for graph in self.task.log.graphs if graph.side == "item"]
+        return signals + [signal for graph in graphs for signal in self._item_graph(graph, name)]
 
     def common(self, sources: tuple[str, ...]) -> list[Signal]:
         """The person's sources against the others' target vectors, in the common space."""
@@ -129,11 +124,7 @@ class Signals:
         ]
 
     def graphs(self) -> list[Signal]:
-        return [
-            signal
-            for graph in self.task.log.graphs
-            for signal in (self._user_graph(graph) if graph.side == "user" else self._item_graph(graph))
-        ]
+        return [signal for graph in self.task.log.graphs if graph.side == "user" for signal in self._user_graph(graph)]
 
     def _user_graph(self, graph: Graph) -> list[Signal]:
         vectors = spectrum(self.task, graph).vectors
@@ -163,34 +154,21 @@ class Signals:
             for form, (wording, weigh) in forms.items()
         ]
 
-    def _item_graph(self, graph: Graph) -> list[Signal]:
-        """From the person's own items to those linked to them or sharing their tags, the more liked the likelier."""
-        log, names = self.task.log, self.task.domains
-        steps = {name: shares(graph.matrix[log.span(name)]) for name in names}
-        here = log.span(self.task.target)
+    def _item_graph(self, graph: Graph, name: str) -> list[Signal]:
+        """From own items in a domain to those linked to them or sharing their tags, the more liked the likelier."""
+        log = self.task.log
+        steps, here = shares(graph.matrix[log.span(name)]), log.span(self.task.target)
         onward = eye_array(graph.n_nodes, format="csr")[:, here] if graph.tags is None else graph.matrix[here].T.tocsr()
         basis = shares(scaled(onward, columns=self.target.popularity + 1))
+        if not (steps @ basis.sum(1)).any():
+            return []
 
-        def weigh(people: People) -> csr_array:
-            return sum(
-                (people.likes[name] @ steps[name] for name in names[1:]), people.likes[names[0]] @ steps[names[0]]
-            )
-
-        def ties(name: str, items: np.ndarray) -> np.ndarray:
-            return (basis[:, items].T @ steps[name].T).toarray()
+        def ties(domain: str, items: np.ndarray) -> np.ndarray:
+            return (basis[:, items].T @ shares(graph.matrix[log.span(domain)]).T).toarray()
 
         wording = "Linked to {items} ({name})" if graph.tags is None else "Shares tags with {items} ({name})"
-        return [
-            Signal(
-                f"items {graph.name}",
-                f"Item graph {graph.name}",
-                Reason(wording, graph.name),
-                weigh,
-                basis,
-                names,
-                ties,
-            )
-        ]
+        label, group, reason = f"items {graph.name} in {name}", f"Item graph {graph.name}", Reason(wording, graph.name)
+        return [Signal(label, group, reason, lambda people: people.likes[name] @ steps, basis, (name,), ties)]
 
     def _shared_fans(self, name: str, items: np.ndarray) -> np.ndarray:
         """Fans in common, against the own item's fame. Half a fan is taken off, so that one alone proves little."""

@@ -8,7 +8,7 @@ import pandas as pd
 from crossrec_core.data import splits
 from crossrec_core.models.blend import warm
 from crossrec_core.models.lists import Rules
-from crossrec_core.models.task import Task
+from crossrec_core.models.task import NOBODY, Task
 from crossrec_core.models.trial import Trial, hide, population
 from crossrec_core.study import listing
 from crossrec_core.work.errors import InputError
@@ -24,6 +24,8 @@ class Rehearsal:
 def rehearse(task: Task, method: str, rules: Rules, top: int, user: str) -> Rehearsal:
     """Someone known from elsewhere stands in for a newcomer; of anyone else a fifth of the likes is hidden."""
     position, target = task.log.users.get_indexer([user])[0], task.log[task.target]
+    if position == NOBODY:
+        raise InputError(f'There is no user "{user}" in the log.')
     existing = position not in population(task, False)
     members = population(task, existing)
     if position not in members:

@@ -9,7 +9,6 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from crossrec_core.data.load import Source, Upload, read_ids
-from crossrec_core.data.log import Log
 from crossrec_core.models.lists import Rules
 from crossrec_core.models.task import NOBODY, People, Task
 from crossrec_core.work.errors import InputError, some
@@ -89,10 +88,3 @@ def visitor(task: Task, picks: Picks) -> People:
             raise InputError(f'"{name}" has no item {some(ids[positions < 0])}.')
         likes[name] = csr_array((np.ones(len(ids), np.float32), np.sort(positions), [0, len(ids)]), (1, len(items)))
     return People(np.array([NOBODY]), likes)
-
-
-def item_nodes(log: Log, target: str, ids: pd.Series) -> np.ndarray:
-    """Each id's place among the nodes of an item graph: in the target, else among the loose items, else -1."""
-    here, loose = log[target].items.index.get_indexer(ids), log.loose_items.get_indexer(ids)
-    placed = sum(len(domain.items) for domain in log.domains.values())
-    return np.select([here >= 0, loose >= 0], [here + log.span(target).start, loose + placed], -1)

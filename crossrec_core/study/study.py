@@ -16,11 +16,11 @@ from crossrec_core.analysis.trials import Trials
 from crossrec_core.data import load
 from crossrec_core.data.graph import Side
 from crossrec_core.data.log import Log
-from crossrec_core.models import blend, kernel_fit
+from crossrec_core.models import blend
 from crossrec_core.models.lists import Rules
 from crossrec_core.models.methods import DEFAULT
 from crossrec_core.models.task import Settings, Task
-from crossrec_core.study import atlas, campaign, listing, rehearsal, requests, saved
+from crossrec_core.study import atlas, campaign, listing, prediction, rehearsal, requests, saved
 from crossrec_core.study.requests import Date, Filters, Ids, Names, Picks
 from crossrec_core.work.errors import InputError, some
 from crossrec_core.work.parallel import workers
@@ -251,12 +251,7 @@ class Study:
 
     @working
     def predict(self, pairs: load.Source, target: str | None = None, *, rank: int | None = None) -> pd.DataFrame:
-        task, table = self.task(target), load.read_ids(pairs, ("user", "item"))[["user", "item"]]
-        users, items = (
-            self.log.users.get_indexer(table["user"]),
-            requests.item_nodes(self.log, task.target, table["item"]),
-        )
-        return table.assign(prediction=kernel_fit.predict(task, users, items, rank))
+        return prediction.predict(self.task(target), pairs, rank)
 
     @working
     def forecast(

@@ -59,7 +59,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[N
     """Say where the tasks inside the block run."""
     with ExitStack() as stack:
         stack.enter_context(_one_blas_thread)
-        stack.callback(_jobs.reset, _jobs.set(jobs or (-1 if scheduler else _jobs.get())))
+        stack.callback(_jobs.reset, _jobs.set(-1 if scheduler else jobs or _jobs.get()))
         if scheduler:
             stack.enter_context(parallel_config(backend="dask", client=stack.enter_context(_connect(scheduler))))
         yield
