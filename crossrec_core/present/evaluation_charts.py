@@ -1,0 +1,71 @@
+"""The methods side by side, in pictures and as a table to read."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from crossrec_core.analysis.evaluation import Evaluation
+from crossrec_core.present import gains, theme
+from crossrec_core.present.evaluation import BASELINES, spoken
+from crossrec_core.present.forest import forest
+
+FOUND = "Found of every 100 liked items"
+
+
+def label(method: str) -> str:
+    return BASELINES.get(method, method).removeprefix("the ").capitalize()
+
+
+def gains_chart(evaluation: Evaluation, group: str | None = None) -> go.Figure:
+    """Each method's gain over the baseline; by default in the first group."""
+    table = evaluation.groups[group or next(iter(evaluation.groups))]
+    table = table[table.method != evaluation.baseline]
+    rows = table.assign(label=table.method.map(label), low=table.gain_low, high=table.gain_high)
+    return forest(rows, f"Gain over {spoken(evaluation.baseline)}, per 100 liked items")
+
+
+def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure:
+    """A method beside the baseline, by how many likes of a person were known."""
+    bands = evaluation.by_activity[evaluation.by_activity.group == group]
+    figure = theme.figure(
+        280, xaxis={"title": "Likes known of a person", "type": "category"}, yaxis={"title": FOUND}, bargap=0.3
+    )
+    for name, colour in {method: theme.ACCENT, evaluation.baseline: theme.NEUTRAL}.items():
+        rows = bands[bands.method == name]
+        error = {"array": 100 * (rows.high - rows.recall), "arrayminus": 100 * (rows.recall - rows.low)}
+        figure.add_bar(
+            x=[f"{row.likes}<br>{row.users:,} people" for row in rows.itertuples()], y=100 * rows.recall,
+            name=label(name), marker_color=colour, hoverinfo="text",
+            error_y={**error, "color": theme.NEUTRAL, "thickness": 1.5, "width": 4},
+            hovertext=[f"{label(name)}: {gains.figure(row.recall, row.low, row.high)}" for row in rows.itertuples()],
+        )  # fmt: skip
+    return figure
+
+
+def variety_chart(evaluation: Evaluation, group: str) -> go.Figure:
+    """How much of the catalogue each method's lists reach."""
+    table = evaluation.groups[group]
+    figure = theme.figure(
+        280, xaxis={"visible": False, "range": [0, 1.75]}, yaxis={"autorange": "reversed"}, bargap=0.4
+    )
+    return figure.add_bar(
+        x=table.coverage, y=table.method.map(label), orientation="h", textposition="outside", hoverinfo="skip",
+        text=[f"<b>{row.coverage:.0%}</b> · novelty {row.novelty:.1f}" for row in table.itertuples()],
+        marker_color=[theme.NEUTRAL if method in BASELINES else theme.ACCENT for method in table.method],
+        constraintext="none", cliponaxis=False,
+    )  # fmt: skip
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """A group's table in words, under the glossary's terms. Recall and gain are per 100 liked items."""
+    rows = list(table.itertuples())
+    columns = {
+        "Method": [label(row.method) for row in rows],
+        "Recall": [gains.figure(row.recall, row.low, row.high) for row in rows],
+        "Gain": ["" if pd.isna(row.gain) else gains.figure(row.gain, row.gain_low, row.gain_high) for row in rows],
+        "Verdict": table.verdict.fillna("baseline").tolist(),
+        **({"Reweighted": table.reweighted.map(gains.points).tolist()} if "reweighted" in table else {}),
+        "NDCG": [f"{row.ndcg:.3f} ({row.ndcg_low:.3f} to {row.ndcg_high:.3f})" for row in rows],
+        "Coverage": [f"{row.coverage:.0%}" for row in rows],
+        "Novelty": [f"{row.novelty:.1f}" for row in rows],
+    }
+    return pd.DataFrame(columns, index=table.index)
