@@ -8,7 +8,7 @@ import streamlit as st
 T = TypeVar("T")
 Value = str | int | Sequence[str] | None
 
-CARRIED = ("data", "target", "source", "seed", "embedding")  # from page to page
+CARRIED = ("data", "target", "source", "seed", "embedding", "per", "most", "active", "repeats")  # from page to page
 
 
 def words(value: Value) -> list[str]:
@@ -17,6 +17,12 @@ def words(value: Value) -> list[str]:
 
 def get(key: str) -> str | None:
     return st.query_params.get(key)
+
+
+def whole(key: str, least: int, most: int) -> int | None:
+    """The whole number under `key`, or None if there is none in this range."""
+    word = get(key) or ""
+    return int(word) if word.isdecimal() and len(word) <= len(str(most)) and least <= int(word) <= most else None
 
 
 def put(**state: Value) -> None:

@@ -1,0 +1,156 @@
+"""What each graph is worth, in sentences and in pictures."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from crossrec_core.analysis.kernels import Kernels
+from crossrec_core.data.attach import UNMATCHED
+from crossrec_core.data.log import Log
+from crossrec_core.models.kernel_fit import BIASES, LEARNED, MEAN, PLAIN, UNIFORM
+from crossrec_core.present import gains, theme
+from crossrec_core.present.escape import chart_text
+from crossrec_core.present.forest import forest
+
+METHOD = (
+    "A factorization predicts the target's ratings, counts or likes, and learns from the data how far linked users, "
+    "and linked items, resemble each other. A graph's gain is what the same model loses when it is refitted without "
+    "that graph, measured on hidden events. A graph that does not help these predictions may still help lists. The "
+    "model is Koyejo and Ghosh's; the optimiser is our reconstruction."
+)
+WHOM = {
+    "newcomers": "for users with no history",
+    "new-items": "for items with no history",
+    "existing": "for existing users",
+    "later": "in the back-test",
+}
+METHODS = {
+    MEAN: "One average for all",
+    BIASES: "User and item averages",
+    PLAIN: "Tastes, without graphs",
+    UNIFORM: "Graphs, equal weights",
+    LEARNED: "Graphs, learned weights",
+}
+
+
+def graphs(kernels: Kernels) -> pd.DataFrame:
+    """The graphs' rows, with a `label` that tells apart a name that stands on both sides."""
+    rows = kernels.table[kernels.table.protocol != ""]
+    twice = rows.graph.duplicated(keep=False)
+    return rows.assign(label=rows.graph.mask(twice, rows.graph + " of " + rows.side + "s"))
+
+
+def finding(kernels: Kernels) -> str:
+    rows = graphs(kernels)
+    if rows.empty:
+        return "The log has no graph, so there is nothing to weigh."
+    rows = rows.assign(share=rows.gain / rows.base).sort_values("share", ascending=False)
+    helps, hurts, unclear = (rows[rows.verdict == verdict] for verdict in ("helps", "hurts", "unclear"))
+    if helps.empty:
+        sentences = ["No graph clearly improves the predictions."]
+    else:
+        best = next(helps.itertuples())
+        sentences = [f"The graph “{best.label}” helps: {WHOM[best.protocol]}, it {_effect(best)}."]
+    for part, one, several in (
+        (helps[1:], "helps too", "help too"),
+        (hurts, "makes predictions worse", "make predictions worse"),
+        (unclear if len(helps) else unclear[:0], "makes no clear difference", "make no clear difference"),
+    ):
+        if len(part):
+            sentences.append(f"{gains.listed('“' + part.label + '”')} {one if len(part) == 1 else several}.")
+    return " ".join(sentences)
+
+
+def tested(kernels: Kernels) -> pd.DataFrame:
+    """The table, with each graph's figure `with` it (`base` is the one without), and the test in words."""
+    table = kernels.table
+    return table.assign(
+        **{"with": table.base + table.gain.where(table.measure != "rmse", -table.gain)},
+        test=[f"{_measure(row.measure)} {WHOM[row.protocol]}" if row.protocol else "" for row in table.itertuples()],
+    )
+
+
+def weights_chart(kernels: Kernels) -> go.Figure:
+    """A bar for the identity and for each graph, users above items."""
+    table, own = kernels.table, kernels.table.protocol == ""
+    names = table.graph.map(lambda name: chart_text(name, 24)).mask(own, "no graph")
+    return _bars("<b>" + table.side.str.capitalize() + "s</b> · " + names, table.weight, own, table.side == "item")
+
+
+def gains_chart(kernels: Kernels) -> go.Figure:
+    """Each graph's gain. An error's is a share of the error without the graph, so that all are on one scale."""
+    rows = graphs(kernels)
+    if (rows.measure == "rmse").all():
+        shares = {name: rows[name] / rows.base for name in ("gain", "low", "high")}
+        return forest(rows.assign(**shares), "Error cut by the graph, %")
+    return forest(rows, "More found of every 100 likes")
+
+
+def eigenvector_chart(rows: pd.DataFrame, chosen: int) -> go.Figure:
+    """One graph's weights, the smoothest eigenvector first. They are numbered from 1; a click gives the number."""
+    numbers = (rows["index"] + 1).tolist()
+    figure = theme.figure(
+        300, xaxis={"title": "Pattern, from the broadest to the finest", "showgrid": False}, dragmode=False,
+        yaxis={"title": "Weight", "tickformat": ".2~%"}, showlegend=False,
+    )  # fmt: skip
+    return figure.add_bar(
+        x=numbers, y=rows.weight.tolist(), customdata=[[number] for number in numbers],
+        marker_color=[theme.ACCENT if number == chosen else theme.NEUTRAL for number in numbers],
+        hovertemplate="Pattern %{x}: %{y:.2%}<extra></extra>", unselected_marker_opacity=1,
+    )  # fmt: skip
+
+
+def methods_finding(methods: pd.DataFrame) -> str:
+    """What the graphs add: the step from plain factorization to learned weights, and not that from a cruder method."""
+    rows = methods.set_index("method")
+    row = rows.assign(base=rows.value[PLAIN], low=rows.gain_low, high=rows.gain_high).loc[LEARNED]
+    opening = f"{WHOM[row.protocol].capitalize()}, adding the graphs with learned weights"
+    if row.verdict == "unclear":
+        return f"{opening} makes no clear difference to the same model without them."
+    return f"{opening} {_effect(row)}, against the same model without them."
+
+
+def methods_chart(methods: pd.DataFrame) -> go.Figure:
+    rows, error = methods.assign(label=methods.method.map(METHODS), gain=methods.value), methods.measure[0] == "rmse"
+    if error:
+        return forest(rows.assign(verdict=""), "Typical error (RMSE): less is better", 1, 3)
+    return forest(rows.assign(verdict=""), "Found of every 100 likes: more is better")
+
+
+def shares_chart(shares: pd.DataFrame) -> go.Figure:
+    labels = shares.signal.map(lambda name: chart_text(name, 40))
+    return _bars(labels, shares.share, shares.signal.str.startswith("Bestsellers"))
+
+
+def counts(log: Log) -> pd.DataFrame:
+    """What reading found in each graph, the unmatched ids first."""
+    table = pd.DataFrame([{"graph": one.name, "side": one.side, UNMATCHED: None, **one.counts} for one in log.graphs])
+    return table.astype(dict.fromkeys(table.columns[2:], "Int64"))
+
+
+def _measure(measure: str) -> str:
+    return "Error (RMSE)" if measure == "rmse" else measure.capitalize()
+
+
+def _effect(row: Any) -> str:
+    if row.measure == "rmse":
+        low, high = sorted((abs(row.low / row.base), abs(row.high / row.base)))
+        change = f"{gains.points(abs(row.gain / row.base))}% ({gains.span(low, high)})"
+        return f"{'cuts' if row.gain > 0 else 'raises'} the prediction error by {change}"
+    amount, _, ends = gains.more(row.gain, row.low, row.high).partition(" (")
+    return f"finds {amount} of every 100 {'fans' if row.protocol == 'new-items' else 'liked items'} ({ends}"
+
+
+def _bars(labels: pd.Series, shares: pd.Series, grey: pd.Series, lower: pd.Series | int = 0) -> go.Figure:
+    """Shares of one, top row first. Rows marked `lower` stand a little apart from those above."""
+    places = (pd.Series(range(len(labels)), labels.index) + 0.5 * lower).tolist()
+    figure = theme.figure(
+        30 + (34 if len(labels) <= 12 else 22) * len(labels), bargap=0.3,
+        xaxis={"visible": False, "range": [0, 1.2 * shares.max()]},
+        yaxis={"tickvals": places, "ticktext": labels.tolist(), "autorange": "reversed", "tickfont": {"size": 14}},
+    ).update_yaxes(showgrid=False, zeroline=False)  # fmt: skip
+    return figure.add_bar(
+        x=shares.tolist(), y=places, orientation="h", hoverinfo="skip", textposition="outside", textfont_size=14,
+        text=[f"{share:z.0%}" for share in shares], marker_color=grey.map({True: theme.NEUTRAL, False: theme.ACCENT}),
+    )  # fmt: skip

@@ -1,0 +1,96 @@
+"""Lists in sentences: how personal they are, whose they are, and how a test went."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from crossrec_core.data.log import Log
+from crossrec_core.present import gains, theme
+from crossrec_core.present.glossary import counted
+from crossrec_core.study.listing import Listing
+from crossrec_core.study.rehearsal import Rehearsal
+
+ALIKE = 0.8  # the overlap from which lists are hardly personal
+SAMPLE = 500  # people
+TELLING = 10  # likes: enough to show a taste, and few enough to read
+METHOD = (
+    "The blend finds the target's users who resemble this person, by their likes elsewhere and by their links, and "
+    "adds up what those users like. How far to trust each kind of resemblance is learned on hidden users. A reason "
+    "names the evidence that gave most, and never another person. A test refits everything without the hidden likes."
+)
+
+
+def finding(listing: Listing, target: str) -> str:
+    """How much the lists overlap with the bestsellers that the same people would be shown."""
+    rows = len(listing.table)
+    if not rows:
+        return f"No item of {target} is left to offer."
+    if listing.people == 1:
+        common = round(listing.overlap * rows)
+        if common == rows:
+            return f"The list holds only what a bestseller list of {target} would."
+        return f"A bestseller list of {target} would hold {common or 'none'} of the {counted(rows, 'item')} listed."
+    sentence = (
+        f"Of every 100 items on {listing.people:,} people's lists, a bestseller list of {target} would hold "
+        f"{100 * listing.overlap:.0f} too"
+    )
+    return f"{sentence}, so the lists are hardly personal." if listing.overlap >= ALIKE else f"{sentence}."
+
+
+def about(log: Log, user: str, history: pd.DataFrame, target: str, sources: Sequence[str]) -> str:
+    """Who this is, and what their list can go on."""
+    if user not in log.users:
+        return f"User {user} is not in the log, and so gets bestsellers."
+    used = history[history.domain.isin([target, *sources])]
+    liked = used.domain[used.liked].value_counts()
+    if len(liked):
+        new = "" if target in set(used.domain) else f" is new to {target}, and"
+        return f"User {user}{new} has {counted(liked.sum(), 'like')} in {gains.listed(liked.index, 3)}."
+    lack = "has only dislikes" if len(used) else "has no history in the chosen domains"
+    if log.known(())[log.users.get_loc(user)]:
+        return f"User {user} {lack}, and is known only through links to others."
+    return f"User {user} {lack}, and so gets bestsellers."
+
+
+def rehearsal_finding(test: Rehearsal, user: str, target: str) -> str:
+    hidden = f"all that user {user} did" if test.as_newcomer else f"some of what user {user} liked"
+    return (
+        f"A test: we hid {hidden} in {target}. A list of {len(test.table):,}, made without it, found "
+        f"{test.table.hit.sum() or 'none'} of their {counted(len(test.hidden), 'hidden like')}."
+    )
+
+
+def known_in_test(history: pd.DataFrame, test: Rehearsal, target: str) -> pd.DataFrame:
+    """The part of a history that the test's fit saw."""
+    return history[~((history.domain == target) & (test.as_newcomer | history["item"].isin(test.hidden["item"])))]
+
+
+def sample(log: Log, among: np.ndarray, seed: int, active_within: float | None = None) -> list[str]:
+    """A random sample of the users under a mask, or of those among them who were active lately."""
+    users = np.flatnonzero(among if active_within is None else among & log.active(active_within))
+    return log.users[np.random.default_rng(seed).permutation(users)[:SAMPLE]].tolist()
+
+
+def telling(log: Log, users: Sequence[str], domains: Sequence[str]) -> list[str]:
+    """These users, those with a readable history in the domains first. How good their lists are plays no part."""
+    likes = log.activity(domains)[log.users.get_indexer(pd.Index(users))]
+    return [users[place] for place in np.argsort(np.abs(np.log((likes + 0.1) / TELLING)), kind="stable")]
+
+
+def overlap_chart(listing: Listing) -> go.Figure:
+    """One bar: the listed items that are bestsellers too, and the rest."""
+    figure = theme.figure(
+        84, barmode="stack", bargap=0.1, xaxis={"visible": False, "range": [0, 1]}, yaxis={"visible": False},
+        legend={"traceorder": "normal"},
+    )  # fmt: skip
+    for name, share, colour in (
+        ("On the bestseller list too", listing.overlap, theme.NEUTRAL),
+        ("Not on it", 1 - listing.overlap, theme.ACCENT),
+    ):
+        figure.add_bar(
+            x=[share], y=[0], orientation="h", name=name, marker_color=colour, text=[f"{share:.0%}"],
+            textposition="inside", insidetextanchor="middle", textfont={"color": "white", "size": 14}, hoverinfo="skip",
+        )  # fmt: skip
+    return figure
