@@ -70,23 +70,14 @@ def doubts(forecast: Forecast) -> list[str]:
     return [*forecast.notes, warning]
 
 
-def offers_finding(back_test: Evaluation) -> str:
-    """What personal offers found over bestsellers, among the first-time users of the back-test."""
-    rows = back_test.table.set_index("method")
-    ours, plain = rows.loc[DEFAULT], rows.loc[back_test.baseline]
-    opening = {
-        "helps": "Personal offers beat bestsellers",
-        "hurts": "Personal offers did worse than bestsellers",
-        "unclear": "Personal offers showed no clear gain over bestsellers",
-    }[ours.verdict]
-    sentence = (
-        f"{opening} in a back-test on {ours.users:,} first-time users. With {counted(back_test.top, 'offer')} each, "
-        f"they found {gains.points(ours.recall)} of every 100 liked items against {gains.points(plain.recall)}: "
-        f"{gains.more(ours.gain, ours.gain_low, ours.gain_high)}."
+def offers_note(back_test: Evaluation) -> str:
+    """The levels behind the offers' gain, and whom they are about."""
+    recall = back_test.table.set_index("method").recall
+    return (
+        f"With {counted(back_test.top, 'offer')} a person, personal offers held {gains.points(recall[DEFAULT])} of "
+        f"every 100 liked items, and bestsellers {gains.points(recall[back_test.baseline])}. This counts all who "
+        "came, whether or not they would have been on the list."
     )
-    if "trending" in rows.index and rows.recall["trending"] > max(ours.recall, plain.recall):
-        sentence += f" The latest bestsellers found {gains.points(rows.recall['trending'])}."
-    return sentence
 
 
 def gains_chart(test: BackTest, size: int | None = None) -> go.Figure:

@@ -13,6 +13,23 @@ GLOSSARY = {
     "Embedding": "A list of numbers for each item, close for items that the same people like. A user is the mean of "
     "their items.",
     "Seed": "Fixes every random draw. The same data and seed give the same figures.",
+    "Base": "The domains that are in use already. Every other domain is tried on top of them.",
+    "Bridge": "A domain that only helps to align the others; nobody's history in it is used. This is the paper's test.",
+    "Reach": "The people with a like in this domain who have not yet used the target.",
+    "Recall": "How many of every 100 items that a person liked, hidden from the method, turn up in their list.",
+    "Gain": "How much better the figure is than without, for the same people, with its 95% interval.",
+    "Verdict": "Helps or hurts where the interval excludes zero and the difference is large enough to matter; else "
+    "unclear.",
+    "Detectable": "The smallest true gain that this log would show as helping, four times in five.",
+    "Protocol": "What is hidden. Newcomers: all that some users did in the target. Existing users: a fifth of each "
+    "one's likes. Back-test: all that follows a date.",
+    "Back-test": "A replay of the past: fit on what was known on a date, and score on what people did afterwards.",
+    "Reweighted": "Recall with the tested users weighted to be as active as the real newcomers.",
+    "NDCG": "A score from 0 to 1 that counts a liked item for more, the higher it stands in the list.",
+    "Coverage": "The share of the liked items that reach anyone's list.",
+    "Novelty": "How little known the listed items are. One point more means half as popular.",
+    "Method": "Blend: what similar people like, with each kind of similarity weighed. Cosine: the paper's nearest items "
+    "in the common space. Mapping: a regression from source to target. Kernel: a factorization with graphs.",
     "Correlation": "How well a person's likes in one domain tell their likes in another, from 0 (not at all) to 1.",
     "Held out": "The correlation among people who took no part in finding the pattern. This is the figure to trust.",
     "In sample": "The correlation among the very people in whom the pattern was found. It flatters, most of all when "
@@ -27,6 +44,15 @@ GLOSSARY = {
     "PCA": "The flat view of the common space that keeps most of its spread.",
     "t-SNE": "A view that keeps close neighbours together. The sizes of clusters and the gaps between them mean "
     "nothing.",
+    "Bestsellers": "The target's most liked items, less those that the person has already.",
+    "Horizon": "How far ahead a first visit counts.",
+    "Chance of a visit": "The estimated chance of a first visit to the target within the horizon, with no campaign.",
+    "Control group": "People drawn at random from the list and not contacted. What the others do beyond them is what "
+    "the campaign caused.",
+    "Weight": "A graph's share in how the kernel model expects users, or items, to differ. The rest belongs to no "
+    "graph: it is each one's own, and is called the identity.",
+    "Pattern": "An eigenvector of a graph: a way to line up its users or items so that linked ones lie close together.",
+    "RMSE": "The typical error of a predicted rating, or of the logarithm of a count. Less is better.",
 }
 
 

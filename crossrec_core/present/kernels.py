@@ -13,6 +13,7 @@ from crossrec_core.present import gains, theme
 from crossrec_core.present.escape import chart_text
 from crossrec_core.present.forest import forest
 
+END = 6  # items or tags shown at each end of an eigenvector
 METHOD = (
     "A factorization predicts the target's ratings, counts or likes, and learns from the data how far linked users, "
     "and linked items, resemble each other. A graph's gain is what the same model loses when it is refitted without "
@@ -67,7 +68,22 @@ def tested(kernels: Kernels) -> pd.DataFrame:
     table = kernels.table
     return table.assign(
         **{"with": table.base + table.gain.where(table.measure != "rmse", -table.gain)},
-        test=[f"{_measure(row.measure)} {WHOM[row.protocol]}" if row.protocol else "" for row in table.itertuples()],
+        test=[f"{measure(row.measure)} {WHOM[row.protocol]}" if row.protocol else "" for row in table.itertuples()],
+    )
+
+
+def how_tested(kernels: Kernels) -> str:
+    whom = graphs(kernels).groupby("protocol", sort=False).label.agg(gains.listed)
+    tests = "; ".join(f"{names} {WHOM[str(protocol)]}" for protocol, names in whom.items())
+    return f"Each graph is tested against the same model without it: {tests}. Lines are 95% intervals."
+
+
+def ends_table(ends: pd.DataFrame) -> pd.DataFrame:
+    """A column for each end of an eigenvector, and a row each for its first tags and items."""
+    cells = ends.groupby(["kind", "end"]).name.agg(lambda names: " · ".join(names.head(END))).unstack()
+    cells = cells.reindex(columns=["high", "low"]).sort_index(ascending=False).fillna("")
+    return pd.DataFrame(
+        {" ": [f"{kind.capitalize()}s" for kind in cells.index], "One end": cells.high, "The other": cells.low}
     )
 
 
@@ -129,8 +145,8 @@ def counts(log: Log) -> pd.DataFrame:
     return table.astype(dict.fromkeys(table.columns[2:], "Int64"))
 
 
-def _measure(measure: str) -> str:
-    return "Error (RMSE)" if measure == "rmse" else measure.capitalize()
+def measure(name: str) -> str:
+    return "RMSE" if name == "rmse" else name.capitalize()
 
 
 def _effect(row: Any) -> str:

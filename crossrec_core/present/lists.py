@@ -1,6 +1,6 @@
 """Lists in sentences: how personal they are, whose they are, and how a test went."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,13 @@ import plotly.graph_objects as go
 
 from crossrec_core.data.log import Log
 from crossrec_core.present import gains, theme
+from crossrec_core.present.evaluation import spoken
 from crossrec_core.present.glossary import counted
 from crossrec_core.study.listing import Listing
 from crossrec_core.study.rehearsal import Rehearsal
 
 ALIKE = 0.8  # the overlap from which lists are hardly personal
+HIT = "✔"
 SAMPLE = 500  # people
 TELLING = 10  # likes: enough to show a taste, and few enough to read
 METHOD = (
@@ -67,9 +69,38 @@ def known_in_test(history: pd.DataFrame, test: Rehearsal, target: str) -> pd.Dat
     return history[~((history.domain == target) & (test.as_newcomer | history["item"].isin(test.hidden["item"])))]
 
 
-def sample(log: Log, among: np.ndarray, seed: int, active_within: float | None = None) -> list[str]:
-    """A random sample of the users under a mask, or of those among them who were active lately."""
-    users = np.flatnonzero(among if active_within is None else among & log.active(active_within))
+def method_name(method: str) -> str:
+    return spoken(method).removeprefix("the ").capitalize()
+
+
+def history_table(history: pd.DataFrame) -> pd.DataFrame:
+    """Likes first, each kind from the latest on."""
+    rows = history.sort_values("liked", ascending=False, kind="stable")
+    table = rows.filter(["title", "domain", "rating", "count"]).rename(columns={"title": "item"})
+    return (table if rows.liked.all() else table.assign(liked=rows.liked)).rename(columns=str.capitalize)
+
+
+def reasons_table(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({"Item": _marked(table), "Why": table.because})
+
+
+def side_by_side(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """One person's lists, a column a method. In a test, each heading counts its hits."""
+    columns = {
+        method_name(method) + (f": {counted(table.hit.sum(), 'hit')}" if "hit" in table else ""): _marked(table)
+        for method, table in tables.items()
+    }
+    return pd.DataFrame(columns).fillna("")
+
+
+def untitled(table: pd.DataFrame) -> list[str]:
+    bare = len(table) and (table.title == table["item"]).all()
+    return ["These items have no titles, so ids are shown. A catalogue on the Data page adds them."] if bare else []
+
+
+def sample(log: Log, users: np.ndarray, seed: int, active_within: float | None = None) -> list[str]:
+    """The ids of a random sample of these users, or of those among them who were active lately."""
+    users = users if active_within is None else users[log.active(active_within)[users]]
     return log.users[np.random.default_rng(seed).permutation(users)[:SAMPLE]].tolist()
 
 
@@ -94,3 +125,8 @@ def overlap_chart(listing: Listing) -> go.Figure:
             textposition="inside", insidetextanchor="middle", textfont={"color": "white", "size": 14}, hoverinfo="skip",
         )  # fmt: skip
     return figure
+
+
+def _marked(table: pd.DataFrame) -> pd.Series:
+    titles = table["rank"].astype(str) + ". " + table.title
+    return titles.mask(table.hit, titles + f" {HIT}") if "hit" in table else titles

@@ -13,6 +13,9 @@ PAGES = {
     "data": ("Data", "database"),
     "correlations": ("Correlations", "grid_on"),
     "common_space": ("Common space", "scatter_plot"),
+    "kernel_weights": ("Kernel weights", "hub"),
+    "recommendations": ("Recommendations", "recommend"),
+    "audience": ("Audience", "groups"),
 }
 
 

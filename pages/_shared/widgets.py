@@ -41,6 +41,11 @@ def table(
                 st.caption(f"The first {MOST_ROWS:,} of {len(rows):,} rows. The downloads hold all.")
 
 
+def prose_table(rows: pd.DataFrame) -> None:
+    """A few rows of text that wraps, where `table` would cut it off."""
+    st.table(rows.map(markdown).rename(columns=markdown), border="horizontal", hide_index=True)
+
+
 def download(label: str, build: Callable[[], bytes | str], file: str, **more: Any) -> None:
     more.setdefault("type", "tertiary")
     st.download_button(

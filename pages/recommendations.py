@@ -1,0 +1,115 @@
+"""What would this person be shown, and why?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from crossrec_core.analysis.evaluation import usual_methods
+from crossrec_core.models.methods import DEFAULT
+from crossrec_core.models.trial import population
+from crossrec_core.present import lists as present
+from crossrec_core.present.glossary import counted
+from crossrec_core.study.rehearsal import Rehearsal
+from pages._shared import filters, jobs, navigation, sidebar, text, url, visitor, widgets
+
+VIEWS = {"user": "A real user", "visitor": "Invent a visitor", "test": "Test on hidden likes"}
+
+scope = sidebar.scope()
+study, log, target, sources = scope.study, scope.study.log, scope.target, scope.sources
+opening, bar = st.container(), st.container(horizontal=True, vertical_alignment="center")
+with bar:
+    view = url.choice(
+        st.segmented_control, "Who", list(VIEWS), "view", format_func=VIEWS.get, label_visibility="collapsed"
+    )
+    st.space("stretch")
+    rules = filters.chosen(scope)
+left, right = st.columns([2, 3], gap="large")
+
+task, seed, days = study.task(target, sources), study.settings.seed, rules.get("active_within")
+newcomers = present.sample(log, np.flatnonzero(log.newcomers(target)), seed, days)
+people = newcomers or present.sample(log, np.arange(len(log.users)), seed, days)
+user = url.get("user") or ""
+if view == "visitor":
+    with left:
+        picks = visitor.picks(scope)
+    ask: Any = study.lists
+    whom: dict[str, Any] = {"picks": picks}
+else:
+    examples = people
+    if view == "test":
+        testable = population(task, False) if len(population(task, False)) else population(task, True)
+        examples = present.sample(log, testable, seed, days)
+        if user in log.users and not log[target].activity[log.users.get_loc(user)]:
+            with left:
+                text.notes([f"User {user} has no like in {target} to hide, so someone else stands in."])
+            user = ""
+    if not examples:
+        text.notice(f"Nobody has enough likes in {target} to hide some for a test.")
+        st.stop()
+    examples = present.telling(log, examples, sources or [target])
+    user = user or examples[0]
+    following = examples[(examples.index(user) + 1) % len(examples) if user in examples else 0]
+    with left, st.container(horizontal=True):
+        widgets.user_picker("Find a user", log, scope.domains, lambda found: url.put(user=found))
+        st.button("Another", icon=":material/shuffle:", on_click=url.put, kwargs={"user": following})
+    ask, whom = (study.rehearsal, {"user": user}) if view == "test" else (study.lists, {"users": (user,)})
+
+with opening:
+    made = jobs.run("Making the list", ask, target=target, sources=sources, **whom, **rules)
+    history = study.history(user)
+    if isinstance(made, Rehearsal):
+        text.finding(present.rehearsal_finding(made, user, target))
+        history = present.known_in_test(history, made, target)
+    elif view == "visitor":
+        count = sum(map(len, picks.values()))
+        sentence = f"This visitor is known only by {counted(count, 'pick')}. {present.finding(made, target)}"
+        text.finding(sentence if count else "Pick a few items that a visitor likes. Until then, they get bestsellers.")
+    else:
+        text.finding(f"{present.about(log, user, history, target, sources)} {present.finding(made, target)}")
+
+with left:
+    if view != "visitor" and len(history := history[history.domain.isin(scope.domains)]):
+        text.heading("What the test knew of them" if view == "test" else "Their history")
+        st.dataframe(present.history_table(history), hide_index=True, placeholder="")
+    if isinstance(made, Rehearsal):
+        with st.expander(f"What was hidden: {counted(len(made.hidden), 'like')}"):
+            st.dataframe(made.hidden.title.rename("Item"), hide_index=True)
+
+with right:
+    others = [name for name in usual_methods(task, "existing") if name != DEFAULT]
+    rivals = url.several(
+        "Compare with", others, "compare", format_func=present.method_name, label_visibility="collapsed",
+        placeholder="Compare with other methods",
+    )  # fmt: skip
+    tables: dict[str, pd.DataFrame] = {DEFAULT: made.table}
+    notes = [] if isinstance(made, Rehearsal) else list(made.notes)
+    for method in rivals:
+        label = f"Making the list of {method}"
+        if other := jobs.attempt(label, ask, target=target, sources=sources, method=method, **whom, **rules):
+            tables[method] = other.table
+            notes += [] if isinstance(other, Rehearsal) else other.notes
+    text.heading(f"The test's list in {target}" if view == "test" else f"Their list in {target}")
+    widgets.prose_table(present.side_by_side(tables) if rivals else present.reasons_table(made.table))
+    if view == "test":
+        notes.append(f"{present.HIT} marks a hidden like. One person proves nothing: the evaluation tests many.")
+    text.notes(dict.fromkeys(notes))
+    text.notes(present.untitled(made.table))
+
+crowd = "newcomers" if newcomers else "users"
+text.heading(f"How personal the lists of all {crowd} are")
+if sampled := jobs.attempt("Sampling the lists", study.lists, target, sources, users=tuple(people), **rules):
+    drawn = f" They are a random sample of the {crowd}." if len(people) == present.SAMPLE else ""
+    text.say(f"{present.finding(sampled, target)}{drawn} A list that differs is not thereby better.")
+    widgets.chart(present.overlap_chart(sampled), "overlap")
+navigation.link("evaluation", "See whether these lists beat bestsellers")
+if url.switch(f"Make the lists of all {crowd}, to download", "all") and (
+    whole := jobs.attempt("Making all lists", study.lists, target, sources, everyone=not newcomers, **rules)
+):
+    widgets.table(whole.table, "recommendations", {"user": "User", "rank": "Rank", "title": "Item", "because": "Why"})
+    text.notes(whole.notes)
+
+text.method("Newcomer", "Likes", "Bestsellers", how=present.METHOD)
+if view == "user":
+    text.command(study, "recommend", [*scope.options, "--user", user, *filters.words(rules)])
