@@ -47,6 +47,7 @@ with body:
         text.caption("Each side adds up to 100%. Trust the gain before the weight.")
     text.notes(kernels.notes)
 
+    text.heading("A closer look")
     detail = url.choice(
         st.segmented_control, "Details", list(DETAILS), "detail", format_func=DETAILS.get, label_visibility="collapsed"
     )
@@ -99,8 +100,6 @@ with body:
         if shares is not None and shares.empty:
             text.say(f"Too few users of {target} are known from elsewhere to learn this.")
         elif shares is not None:
-            text.say(
-                f"Lists for newcomers to {target} come from the blend, which learns these shares for itself. "
-                "They cannot be compared with the weights above, and a share is not a gain."
-            )
+            text.say(f"Lists for newcomers to {target} come from the blend, which learns these shares for itself.")
             widgets.chart(present.shares_chart(shares), "shares")
+            text.caption(present.shares_note(shares))

@@ -14,7 +14,7 @@ from crossrec_core.present.glossary import counted
 from crossrec_core.study.rehearsal import Rehearsal
 from pages._shared import filters, jobs, navigation, sidebar, text, url, visitor, widgets
 
-VIEWS = {"user": "A real user", "visitor": "Invent a visitor", "test": "Test on hidden likes"}
+VIEWS = {"user": "A user from the log", "visitor": "Invent a visitor", "test": "Test on hidden likes"}
 
 scope = sidebar.scope()
 study, log, target, sources = scope.study, scope.study.log, scope.target, scope.sources
@@ -23,7 +23,7 @@ with bar:
     view = url.choice(
         st.segmented_control, "Who", list(VIEWS), "view", format_func=VIEWS.get, label_visibility="collapsed"
     )
-    st.space("stretch")
+    another = st.container(width="stretch")
     rules = filters.chosen(scope)
 left, right = st.columns([2, 3], gap="large")
 
@@ -51,9 +51,9 @@ else:
     examples = present.telling(log, examples, sources or [target])
     user = user or examples[0]
     following = examples[(examples.index(user) + 1) % len(examples) if user in examples else 0]
-    with left, st.container(horizontal=True):
+    with left:
         widgets.user_picker("Find a user", log, scope.domains, lambda found: url.put(user=found))
-        st.button("Another", icon=":material/shuffle:", on_click=url.put, kwargs={"user": following})
+    another.button("Someone else", icon=":material/shuffle:", on_click=url.put, kwargs={"user": following})
     ask, whom = (study.rehearsal, {"user": user}) if view == "test" else (study.lists, {"users": (user,)})
 
 with opening:
@@ -80,9 +80,8 @@ with left:
 with right:
     others = [name for name in usual_methods(task, "existing") if name != DEFAULT]
     rivals = url.several(
-        "Compare with", others, "compare", format_func=present.method_name, label_visibility="collapsed",
-        placeholder="Compare with other methods",
-    )  # fmt: skip
+        "Compare with", others, "compare", format_func=present.method_name, placeholder="Other methods"
+    )
     tables: dict[str, pd.DataFrame] = {DEFAULT: made.table}
     notes = [] if isinstance(made, Rehearsal) else list(made.notes)
     for method in rivals:
@@ -98,10 +97,10 @@ with right:
     text.notes(present.untitled(made.table))
 
 crowd = "newcomers" if newcomers else "users"
-text.heading(f"How personal the lists of all {crowd} are")
+text.heading(f"How personal are the lists of all {crowd}?")
 if sampled := jobs.attempt("Sampling the lists", study.lists, target, sources, users=tuple(people), **rules):
-    drawn = f" They are a random sample of the {crowd}." if len(people) == present.SAMPLE else ""
-    text.say(f"{present.finding(sampled, target)}{drawn} A list that differs is not thereby better.")
+    drawn = f" These people are a random sample of the {crowd}." if len(people) == present.SAMPLE else ""
+    text.say(f"{present.finding(sampled, target)}{drawn} Different does not yet mean better.")
     widgets.chart(present.overlap_chart(sampled), "overlap")
 navigation.link("evaluation", "See whether these lists beat bestsellers")
 if url.switch(f"Make the lists of all {crowd}, to download", "all") and (

@@ -48,11 +48,12 @@ def finding(forecast: Forecast, target: str, size: int | None) -> str:
         )
     against = "against" if ours.low > chance.per_1000 else "not clearly more than the"
     sentence = (
-        f"In a back-test, a list of the best {size:,} found {ours.per_1000:.0f} first visits to {target} per 1,000 "
-        f"people {within} ({ours.low:.0f} to {ours.high:.0f}), {against} {chance.per_1000:.0f} at random."
+        f"In a back-test, the {size:,} best-ranked newcomers came to {target} {within} at a rate of "
+        f"{ours.per_1000:.0f} per 1,000 ({ours.low:.0f} to {ours.high:.0f}), {against} {chance.per_1000:.0f} for "
+        "people picked at random."
     )
     did = "better" if recent.per_1000 > ours.high else "about as well" if recent.per_1000 >= ours.low else "worse"
-    return f"{sentence} Simply picking the people most active lately did {did} ({recent.per_1000:.0f})."
+    return f"{sentence} Simply picking those most active lately did {did} ({recent.per_1000:.0f})."
 
 
 def doubts(forecast: Forecast) -> list[str]:

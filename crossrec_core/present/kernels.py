@@ -14,6 +14,7 @@ from crossrec_core.present.escape import chart_text
 from crossrec_core.present.forest import forest
 
 END = 6  # items or tags shown at each end of an eigenvector
+LEAST_SHARE = 0.005  # of the blend, to get a bar
 METHOD = (
     "A factorization predicts the target's ratings, counts or likes, and learns from the data how far linked users, "
     "and linked items, resemble each other. A graph's gain is what the same model loses when it is refitted without "
@@ -75,7 +76,10 @@ def tested(kernels: Kernels) -> pd.DataFrame:
 def how_tested(kernels: Kernels) -> str:
     whom = graphs(kernels).groupby("protocol", sort=False).label.agg(gains.listed)
     tests = "; ".join(f"{names} {WHOM[str(protocol)]}" for protocol, names in whom.items())
-    return f"Each graph is tested against the same model without it: {tests}. Lines are 95% intervals."
+    return (
+        f"Each graph is tested against the same model without it: {tests}. Lines are 95% intervals. "
+        "A difference too small to matter counts as unclear."
+    )
 
 
 def ends_table(ends: pd.DataFrame) -> pd.DataFrame:
@@ -134,7 +138,15 @@ def methods_chart(methods: pd.DataFrame) -> go.Figure:
     return forest(rows.assign(verdict=""), "Found of every 100 likes: more is better")
 
 
+def shares_note(shares: pd.DataFrame) -> str:
+    note = "The shares cannot be compared with the weights above, and a share is not a gain."
+    if len(rest := shares.signal[shares.share < LEAST_SHARE]):
+        note += f" Next to no share of their own: {gains.listed(rest, 8)}."
+    return note
+
+
 def shares_chart(shares: pd.DataFrame) -> go.Figure:
+    shares = shares[shares.share >= LEAST_SHARE]
     labels = shares.signal.map(lambda name: chart_text(name, 40))
     return _bars(labels, shares.share, shares.signal.str.startswith("Bestsellers"))
 

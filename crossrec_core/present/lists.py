@@ -14,7 +14,7 @@ from crossrec_core.study.listing import Listing
 from crossrec_core.study.rehearsal import Rehearsal
 
 ALIKE = 0.8  # the overlap from which lists are hardly personal
-HIT = "✔"
+HIT = "✅"
 SAMPLE = 500  # people
 TELLING = 10  # likes: enough to show a taste, and few enough to read
 METHOD = (
@@ -29,15 +29,13 @@ def finding(listing: Listing, target: str) -> str:
     rows = len(listing.table)
     if not rows:
         return f"No item of {target} is left to offer."
+    too = f"on the bestseller list of {target} too"
     if listing.people == 1:
         common = round(listing.overlap * rows)
         if common == rows:
-            return f"The list holds only what a bestseller list of {target} would."
-        return f"A bestseller list of {target} would hold {common or 'none'} of the {counted(rows, 'item')} listed."
-    sentence = (
-        f"Of every 100 items on {listing.people:,} people's lists, a bestseller list of {target} would hold "
-        f"{100 * listing.overlap:.0f} too"
-    )
+            return f"Everything listed is {too}."
+        return f"Of {counted(rows, 'item')} listed, {common or 'none'} {'are' if common > 1 else 'is'} {too}."
+    sentence = f"Across {listing.people:,} people's lists, {listing.overlap:.0%} of the items are {too}"
     return f"{sentence}, so the lists are hardly personal." if listing.overlap >= ALIKE else f"{sentence}."
 
 
@@ -114,7 +112,7 @@ def overlap_chart(listing: Listing) -> go.Figure:
     """One bar: the listed items that are bestsellers too, and the rest."""
     figure = theme.figure(
         84, barmode="stack", bargap=0.1, xaxis={"visible": False, "range": [0, 1]}, yaxis={"visible": False},
-        legend={"traceorder": "normal"},
+        legend={"traceorder": "normal"}, margin={"t": 34, "l": 0},
     )  # fmt: skip
     for name, share, colour in (
         ("On the bestseller list too", listing.overlap, theme.NEUTRAL),

@@ -60,9 +60,12 @@ def _item_list(kind: str, files: dict[str, Upload]) -> None:
         if given := st.session_state[key]:
             files[kind] = Upload(given.name, given.getvalue())
 
+    def drop() -> None:
+        files.pop(kind, None)
+
     if kind not in files:
         st.file_uploader(LISTS[kind], key=key, on_change=keep, help="A file with item ids in a column named item.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{LISTS[kind]}: **{markdown(files[kind].name)}**", width="stretch")
-        st.button("Remove", key=f"{key}:remove", on_click=files.pop, args=(kind, None))
+        st.button("Remove", key=f"{key}:remove", on_click=drop)

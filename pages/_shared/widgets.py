@@ -118,5 +118,6 @@ def _picker(
 def _column(values: pd.Series, label: str, form: str | None) -> Any:
     if pd.api.types.is_float_dtype(values) or pd.api.types.is_integer_dtype(values):
         form = form or ("%.2f" if pd.api.types.is_float_dtype(values) else "localized")
-        return st.column_config.NumberColumn(label, help=GLOSSARY.get(label), format=form, alignment="right")
+        step = 0.001 if form == "percent" else None
+        return st.column_config.NumberColumn(label, help=GLOSSARY.get(label), format=form, step=step, alignment="right")
     return st.column_config.Column(label, help=GLOSSARY.get(label))
