@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 
 from crossrec_core.analysis.evaluation import Evaluation
-from crossrec_core.models.methods import DEFAULT
 from crossrec_core.present import gains
 from crossrec_core.study.study import Study
 from crossrec_core.work.errors import InputError
@@ -43,17 +42,12 @@ def group_finding(evaluation: Evaluation, group: str) -> str:
             sentence += f" The best of the rest, {spoken(rivals.method.iloc[0])}, came to {_more(rivals.iloc[0])}."
         return sentence
     best = rivals[rivals.verdict == "helps"].iloc[0]
+    finds = "they find" if best.method in ("popular", "trending") else "it finds"
     sentence = (
-        f"For {GROUPS[group]}, use {spoken(best.method)}: {'they find' if best.method == 'trending' else 'it finds'} "
-        f"{_more(best, evaluation.target)} than {baseline}, {gains.points(best.recall)} against {level} {lists}."
+        f"For {GROUPS[group]}, use {spoken(best.method)}: {finds} {_more(best, evaluation.target)} than {baseline}, "
+        f"{gains.points(best.recall)} against {level} {lists}."
     )
     return sentence + (_trending(table, best) if evaluation.protocol == "later" else "")
-
-
-def advised(evaluation: Evaluation) -> str:
-    """The method to back-test: the best personal one that helps, or else the default."""
-    table = next(iter(evaluation.groups.values()))
-    return next(iter(table.method[(table.verdict == "helps") & ~table.method.isin(BASELINES)]), DEFAULT)
 
 
 def back_tested(study: Study, target: str, sources: tuple[str, ...], **options: Any) -> Evaluation | str:
@@ -69,7 +63,8 @@ def back_tested(study: Study, target: str, sources: tuple[str, ...], **options: 
 def tested(back_test: Evaluation) -> pd.Series:
     """The row of the method that a back-test was made for."""
     table = next(iter(back_test.groups.values()))
-    return table.iloc[table.method.isin(BASELINES).to_numpy().argmin()]
+    ranks = table.method.isin(BASELINES).astype(int) + (table.method == "popular") + table.gain.isna()
+    return table.loc[ranks.idxmin()]
 
 
 def expectation(back_test: Evaluation | str) -> str:

@@ -28,7 +28,7 @@ GLOSSARY = {
     "NDCG": "A score from 0 to 1 that counts a liked item for more, the higher it stands in the list.",
     "Coverage": "The share of the liked items that reach anyone's list.",
     "Novelty": "How little known the listed items are. One point more means half as popular.",
-    "Method": "Blend: what similar people like, with each kind of similarity weighed. Cosine: the paper's nearest items "
+    "Method": "Blend: what similar people like, each kind of similarity weighed. Cosine: the paper's nearest items "
     "in the common space. Mapping: a regression from source to target. Kernel: a factorization with graphs.",
     "Correlation": "How well a person's likes in one domain tell their likes in another, from 0 (not at all) to 1.",
     "Held out": "The correlation among people who took no part in finding the pattern. This is the figure to trust.",

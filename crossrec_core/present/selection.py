@@ -11,7 +11,8 @@ from crossrec_core.present.glossary import counted
 MIN_RANKED = 5  # with fewer candidates, even a perfect order can be chance
 TWO_GAINS = (
     "A domain's own gain is that of its taste alone: both sides already know who uses which domain, when they were "
-    "active, and any graphs. The combination's gain is the whole blend against the base alone, so it is often larger."
+    "active, and any links between users. The combination's gain is that of the whole blend with the added domains over "
+    "the blend without them, on users who took no part in the choice, so it is often larger."
 )
 METHOD = (
     "Some users' likes in the target are hidden, and the same people get lists with and without each candidate. As a "
@@ -173,7 +174,7 @@ def _held(rows: pd.DataFrame, role: str) -> str:
     pairs = len(rows) * (len(rows) - 1) // 2
     order = f"the more correlated one gained more in {round(pairs * (1 + tau) / 2)} of {counted(pairs, 'pair')}"
     if len(rows) < MIN_RANKED:
-        return f"{among}, {order}. So few show little: chance could give any order."
+        return f"{among}, {order}. With so few, that shows little."
     if chance >= LEVEL:
         return f"{among} that did not clearly hold: {order}, which chance could give."
     return f"{among} {'that held' if tau > 0 else 'the opposite held'}: {order}."

@@ -1,10 +1,10 @@
 """Words on a page. Each function takes plain text and escapes it, so a title or a domain name stays text."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
+from crossrec_core.present.command import command_line
 from crossrec_core.present.escape import markdown
 from crossrec_core.present.glossary import GLOSSARY
 from crossrec_core.study.study import Study
@@ -57,11 +57,7 @@ def method(*terms: str, how: str = "") -> None:
 
 def command(study: Study, name: str, options: Sequence[str] = ()) -> None:
     """An expander with the command that gives the page's figures."""
-    settings = study.settings
-    words = ["crossrec", name, *(study.log.origin.arguments or ["study.crossrec"]), *options]
-    words += ["--seed", str(settings.seed)] if settings.seed else []
-    words += ["--embedding", settings.embedding] if settings.embedding else []
     with st.expander("The same on the command line", icon=":material/terminal:"):
         if not study.log.origin.arguments:
             st.caption("First save the study on the Data page.")
-        st.code(shlex.join(words), language="bash", wrap_lines=True)
+        st.code(command_line(study, name, options), language="bash", wrap_lines=True)
