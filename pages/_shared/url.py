@@ -1,18 +1,19 @@
 """The view's state lives in the URL alone, so a reload, the back button and a copied link all restore it."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from typing import Any, TypeVar
 
 import streamlit as st
 
 T = TypeVar("T")
-Value = str | int | Sequence[str] | None
+Value = str | int | date | Sequence[str] | None
 
 CARRIED = ("data", "target", "source", "seed", "embedding", "per", "most", "active", "repeats")  # from page to page
 
 
 def words(value: Value) -> list[str]:
-    return [] if value is None else [str(value)] if isinstance(value, str | int) else list(value)
+    return [] if value is None else [str(value)] if isinstance(value, str | int | date) else list(value)
 
 
 def get(key: str) -> str | None:
@@ -23,6 +24,14 @@ def whole(key: str, least: int, most: int) -> int | None:
     """The whole number under `key`, or None if there is none in this range."""
     word = get(key) or ""
     return int(word) if word.isdecimal() and len(word) <= len(str(most)) and least <= int(word) <= most else None
+
+
+def day(key: str) -> date | None:
+    """The date under `key`, or None if there is none."""
+    try:
+        return date.fromisoformat(get(key) or "")
+    except ValueError:
+        return None
 
 
 def put(**state: Value) -> None:

@@ -21,13 +21,17 @@ def table(
     name: str,
     labels: Mapping[str, str] | None = None,
     formats: Mapping[str, str] | None = None,
+    exact: pd.DataFrame | None = None,
 ) -> None:
     """A table with downloads, which are built on the click. `name` names the files, and is unique on the page.
 
     `labels` picks, orders and names the columns shown; a label found in the glossary is explained on hover.
     `formats` overrides the default for numbers, such as `{"recall": "percent"}`. Downloads keep every column as it is.
+    Where `rows` are figures put into words under their final labels, `exact` is the table to download.
     """
-    labels = labels or {column: str(column).replace("_", " ").capitalize() for column in rows}
+    if exact is None:
+        exact, labels = rows, labels or {column: str(column).replace("_", " ").capitalize() for column in rows}
+    labels = labels or {column: column for column in rows}
     config = {column: _column(rows[column], label, (formats or {}).get(column)) for column, label in labels.items()}
     shown = rows[list(labels)].head(MOST_ROWS)
     for column in shown.select_dtypes("floating").columns.difference(list(formats or {})):
@@ -35,8 +39,8 @@ def table(
     with st.container(gap="xsmall"):
         st.dataframe(shown, hide_index=True, column_config=config, placeholder="")
         with st.container(horizontal=True, vertical_alignment="center"):
-            download("CSV", lambda: exports.spreadsheet_csv(rows), f"{name}.csv")
-            download("Excel", lambda: exports.excel(rows), f"{name}.xlsx")
+            download("CSV", lambda: exports.spreadsheet_csv(exact), f"{name}.csv")
+            download("Excel", lambda: exports.excel(exact), f"{name}.xlsx")
             if len(rows) > MOST_ROWS:
                 st.caption(f"The first {MOST_ROWS:,} of {len(rows):,} rows. The downloads hold all.")
 
