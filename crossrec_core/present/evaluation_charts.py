@@ -7,19 +7,16 @@ from crossrec_core.analysis.evaluation import Evaluation
 from crossrec_core.present import gains, theme
 from crossrec_core.present.evaluation import BASELINES, spoken
 from crossrec_core.present.forest import forest
+from crossrec_core.present.lists import method_name
 
 FOUND = "Found of every 100 liked items"
-
-
-def label(method: str) -> str:
-    return BASELINES.get(method, method).removeprefix("the ").capitalize()
 
 
 def gains_chart(evaluation: Evaluation, group: str | None = None) -> go.Figure:
     """Each method's gain over the baseline; by default in the first group."""
     table = evaluation.groups[group or next(iter(evaluation.groups))]
     table = table[table.method != evaluation.baseline]
-    rows = table.assign(label=table.method.map(label), low=table.gain_low, high=table.gain_high)
+    rows = table.assign(label=table.method.map(method_name), low=table.gain_low, high=table.gain_high)
     return forest(rows, f"Gain over {spoken(evaluation.baseline)}, per 100 liked items")
 
 
@@ -34,9 +31,9 @@ def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure
         error = {"array": 100 * (rows.high - rows.recall), "arrayminus": 100 * (rows.recall - rows.low)}
         figure.add_bar(
             x=[f"{row.likes}<br>{row.users:,} people" for row in rows.itertuples()], y=100 * rows.recall,
-            name=label(name), marker_color=colour, hoverinfo="text",
+            name=method_name(name), marker_color=colour, hoverinfo="text",
             error_y={**error, "color": theme.NEUTRAL, "thickness": 1.5, "width": 4},
-            hovertext=[f"{label(name)}: {gains.figure(row.recall, row.low, row.high)}" for row in rows.itertuples()],
+            hovertext=[f"{method_name(name)}: {gains.figure(row.recall, row.low, row.high)}" for row in rows.itertuples()],
         )  # fmt: skip
     return figure
 
@@ -48,7 +45,7 @@ def variety_chart(evaluation: Evaluation, group: str) -> go.Figure:
         280, xaxis={"visible": False, "range": [0, 1.75]}, yaxis={"autorange": "reversed"}, bargap=0.4
     )
     return figure.add_bar(
-        x=table.coverage, y=table.method.map(label), orientation="h", textposition="outside", hoverinfo="skip",
+        x=table.coverage, y=table.method.map(method_name), orientation="h", textposition="outside", hoverinfo="skip",
         text=[f"<b>{row.coverage:.0%}</b> · novelty {row.novelty:.1f}" for row in table.itertuples()],
         marker_color=[theme.NEUTRAL if method in BASELINES else theme.ACCENT for method in table.method],
         constraintext="none", cliponaxis=False,
@@ -59,7 +56,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     """A group's table in words, under the glossary's terms. Recall and gain are per 100 liked items."""
     rows = list(table.itertuples())
     columns = {
-        "Method": [label(row.method) for row in rows],
+        "Method": [method_name(row.method) for row in rows],
         "Recall": [gains.figure(row.recall, row.low, row.high) for row in rows],
         "Gain": ["" if pd.isna(row.gain) else gains.figure(row.gain, row.gain_low, row.gain_high) for row in rows],
         "Verdict": table.verdict.fillna("baseline").tolist(),

@@ -10,12 +10,15 @@ from pages._shared import url
 
 # Script in pages/ (also its path in the URL): title, Material icon. The first one opens the dashboard.
 PAGES = {
+    "findings": ("Findings", "insights"),
     "data": ("Data", "database"),
     "correlations": ("Correlations", "grid_on"),
+    "domain_selection": ("Domain selection", "checklist"),
     "common_space": ("Common space", "scatter_plot"),
     "kernel_weights": ("Kernel weights", "hub"),
     "recommendations": ("Recommendations", "recommend"),
     "audience": ("Audience", "groups"),
+    "evaluation": ("Evaluation", "fact_check"),
 }
 
 

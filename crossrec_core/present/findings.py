@@ -1,0 +1,147 @@
+"""A study's findings: the questions that the Findings page and the report answer, with their evidence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from crossrec_core.present import (
+    audience,
+    correlation,
+    evaluation,
+    evaluation_charts,
+    kernels,
+    lists,
+    selection,
+    selection_charts,
+)
+from crossrec_core.present.gains import listed
+from crossrec_core.study.study import Study
+from crossrec_core.work.errors import InputError
+
+Sources = tuple[str, ...]
+
+MOST_IN_SUMMARY = 6  # rows of a summary's picture
+EXAMPLES, EXAMPLE_ITEMS = 3, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    sentence: str
+    outlook: str = ""  # the back-test, or a warning: never to be shown apart from the sentence
+    notes: Sequence[str] = ()
+    charts: Sequence[Callable[[], go.Figure]] = ()  # drawn on request
+    summary: Callable[[], go.Figure] | None = None  # a small picture
+    table: pd.DataFrame | None = None  # in words, with no user id
+    how: str = ""
+    legend: str = ""  # how to read the small picture
+    answered: bool = True  # if not, the sentence says why
+
+
+def _audience(study: Study, target: str, sources: Sources) -> Finding:
+    found = study.forecast(target, sources)
+    charts = [partial(audience.gains_chart, found.back_test, audience.usual_size(found))] if found.back_test else []
+    caution = "This tells who will come, not whom a message would persuade."
+    return Finding(audience.finding(found, target, None), caution, audience.doubts(found), charts, how=audience.METHOD)
+
+
+def _correlations(study: Study, target: str, sources: Sources) -> Finding:
+    found = study.correlations(tuple(sorted((target, *sources))))
+    first = correlation.ranked(found.table, target).iloc[0]
+    dated = first.domain_a == target and correlation.pair_notes(study.pair(target, first.domain_b))
+    warning = f"Part of the link to {first.domain_b} may reflect when people were active more than their taste."
+    notes = [*(dated or ()), *found.notes, "Grey cells show no clear relation."]
+    charts = [partial(correlation.heatmap, found.table, target)]
+    sentence = correlation.finding(found.table, target)
+    return Finding(sentence, warning if dated else "", notes, charts, how=correlation.METHOD)
+
+
+def _lists(study: Study, target: str, sources: Sources) -> Finding:
+    log, seed = study.log, study.settings.seed
+    people = lists.sample(log, np.flatnonzero(log.newcomers(target)), seed)
+    people = people or lists.sample(log, np.arange(len(log.users)), seed)
+    found = study.lists(target, sources, users=tuple(people))
+    shown = lists.telling(log, people, sources or [target])[:EXAMPLES]
+    rows = found.table[found.table.user.isin(shown) & (found.table["rank"] <= EXAMPLE_ITEMS)]
+    letters = rows.user.map(dict(zip(rows.user.unique(), "ABC", strict=False))).where(rows["rank"] == 1, "")
+    table = pd.DataFrame({"Person": letters, "Item": rows.title, "Why": rows.because})
+    notes = ["The examples were picked for a history of readable length, not for how good their lists are."]
+    return Finding(lists.finding(found, target), notes=notes, table=table, how=lists.METHOD)
+
+
+def _evaluation(study: Study, target: str, sources: Sources) -> Finding:
+    found = study.evaluation(target, sources)
+    test = evaluation.back_tested(study, target, sources, existing=found.protocol == "existing", method=found.leader)
+    (group, table), chart = next(iter(found.groups.items())), partial(evaluation_charts.gains_chart, found)
+    notes = [f"The methods draw on {listed(sources, 6)}."] if sources else []
+    notes += [*evaluation.remarks(found, group), *found.notes, *(() if isinstance(test, str) else test.notes)]
+    return Finding(
+        evaluation.finding(found), evaluation.expectation(test), list(dict.fromkeys(notes)), [chart], chart,
+        evaluation_charts.readable(table), evaluation.METHOD, "Each method, tried on the same hidden likes.",
+    )  # fmt: skip
+
+
+def _graphs(study: Study, target: str, sources: Sources) -> Finding:
+    if not study.log.graphs:
+        raise InputError("The log has no graph: no links between users or items, and no tags.")
+    found = study.kernel_weights(target)
+    notes, charts = [kernels.how_tested(found), *found.notes], [partial(kernels.gains_chart, found)]
+    return Finding(kernels.finding(found), notes=notes, charts=charts, how=kernels.METHOD)
+
+
+def _selection(study: Study, target: str, sources: Sources) -> Finding:
+    """Every other domain is tried, whichever sources are chosen."""
+    found = study.selection(target)
+    charts = [partial(selection_charts.gains_chart, found)]
+    if found.table.dropna(subset=["gain", "correlation"]).shape[0] > 1:
+        charts.append(partial(selection_charts.correlation_chart, found))
+    legend = f"What knowing people's taste in each domain adds by itself, in lists of {found.top} items in {target}."
+    if len(found.candidates) > MOST_IN_SUMMARY:
+        legend += f" These are the best {MOST_IN_SUMMARY} of {len(found.candidates)}."
+    return Finding(
+        selection.advice(found), selection.expectation(found),
+        [selection.TWO_GAINS, *selection.remarks(found), *found.notes], charts,
+        partial(selection_charts.gains_chart, found, most=MOST_IN_SUMMARY), selection_charts.readable(found),
+        selection.METHOD, legend,
+    )  # fmt: skip
+
+
+# By the page that holds the evidence, in the order of reading.
+QUESTIONS = {
+    "domain_selection": "Which domains are worth combining?",
+    "evaluation": "Do the lists beat bestsellers?",
+    "correlations": "How related are the domains?",
+    "audience": "Whom should we approach first?",
+    "kernel_weights": "Do links and tags add anything?",
+    "recommendations": "What would people be shown?",
+}
+QUICKEST_FIRST = {
+    "audience": _audience, "correlations": _correlations, "recommendations": _lists, "evaluation": _evaluation,
+    "kernel_weights": _graphs, "domain_selection": _selection,
+}  # fmt: skip
+
+
+def answer(study: Study, target: str, sources: Sources, page: str) -> Finding:
+    try:
+        return QUICKEST_FIRST[page](study, target, sources)
+    except InputError as error:
+        return Finding(str(error), answered=False)
+
+
+def gather(study: Study, target: str, sources: Sources) -> dict[str, Finding]:
+    """Every finding, by its page, in the order of reading."""
+    found = {page: answer(study, target, sources, page) for page in QUICKEST_FIRST}
+    return {page: found[page] for page in QUESTIONS}
+
+
+def lead(found: dict[str, Finding]) -> str | None:
+    """The page whose finding is the advice to open with, once there is one."""
+    for page in ("domain_selection", "evaluation"):
+        if page not in found:
+            return None
+        if found[page].answered:
+            return page
+    return None
