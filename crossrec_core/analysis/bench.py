@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from crossrec_core.analysis import metrics
 from crossrec_core.models import mixture
+from crossrec_core.models.algebra import CACHED_CELLS
 from crossrec_core.models.methods import METHODS
 from crossrec_core.models.mixture import Evidence
 from crossrec_core.models.popular import Popular
@@ -66,7 +67,7 @@ class Bench:
             if name in weights
         }
         mixer = mixture.Mixer(evidence, weights, self.signals, len(trial.people))
-        return _recall(trial.filter.ranked(mixer.ranking, trial.seen, self.top)[0], trial.answers)
+        return _recall(trial.filter.ranked(mixer, trial.seen, self.top, CACHED_CELLS)[0], trial.answers)
 
     def _shared(self, signals: Signals) -> list[Signal]:
         own = signals.own() if self.existing else []

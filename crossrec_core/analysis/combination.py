@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from crossrec_core.analysis.bench import Bench, Sources
-from crossrec_core.analysis.comparison import MIN_USERS, Comparison, compare
+from crossrec_core.analysis.comparison import Comparison, compare
 from crossrec_core.analysis.trials import Trials
 from crossrec_core.work.errors import InputError, some
 from crossrec_core.work.parallel import side_by_side
@@ -49,10 +49,11 @@ def combine(trials: Trials, base: Sources, candidates: Sequence[str]) -> Combina
         ahead, why_not = [], f"There are no times in {some(undated)}."
     if not ahead:
         return Combination(added, gain, no_back_test=why_not)
-    work = [(bench, np.arange(len(bench.trial.people))) for bench in later.benches]
+    try:
+        work = [(bench, np.arange(len(bench.trial.people))) for bench in later.benches]
+    except InputError as error:
+        return Combination(added, gain, no_back_test=str(error))
     after, before, recent = _in_full(work, [("blend", chosen), ("blend", base), ("trending", ())], "Back-testing it")
-    if len(after) < MIN_USERS:
-        return Combination(added, gain, no_back_test=f"Only {len(after)} first-time users could be back-tested.")
     # Recent bestsellers need no source, so what they achieve is never credited to one.
     trending = bool(recent.mean() > before.mean())
     return Combination(added, gain, compare(after, recent if trending else before), trending)

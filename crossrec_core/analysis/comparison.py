@@ -10,6 +10,9 @@ from crossrec_core.work.store import storable
 
 LEVEL = 0.05
 POWER = 0.8
+# A useless candidate hardly changes the lists, so its own error flatters what could be detected. One that helps
+# reshuffles them, and its error comes to about this share of the base's.
+RESHUFFLE = 0.7
 MIN_USERS = 20  # with fewer, no verdict is given
 RECALL_MARGIN = 0.01  # the share of the base below which a difference in recall is too small to matter
 
@@ -48,13 +51,14 @@ def compare(
     A verdict needs an interval that excludes zero, and a difference of `margin` times the base.
     """
     gain, low, high = interval(new - base, weights, rivals)
-    level, _ = _mean_and_error(base, weights)
+    level, spread = _mean_and_error(base, weights)
     least = margin * abs(level)
     verdict: Verdict = "unclear"
     if len(base) >= MIN_USERS and abs(gain) >= least and (low > 0 or high < 0):
         verdict = "helps" if gain > 0 else "hurts"
-    slack = _mean_and_error(new - base, weights)[1] * float(stdtrit(len(base) - 1, POWER))
-    return Comparison(level, gain, low, high, verdict, max(high - gain, least) + slack, len(base))
+    error = max(_mean_and_error(new - base, weights)[1], RESHUFFLE * spread)
+    needed, slack = error * stdtrit(len(base) - 1, [1 - LEVEL / 2 / rivals, POWER])
+    return Comparison(level, gain, low, high, verdict, float(max(needed, least) + slack), len(base))
 
 
 def _mean_and_error(values: np.ndarray, weights: np.ndarray | None) -> tuple[float, float]:

@@ -3,13 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from crossrec_core.models.algebra import among
+
 
 def hits(lists: np.ndarray, answers: csr_array) -> np.ndarray:
     """Which listed items are among the user's hidden likes."""
-    if not lists.size:
-        return np.zeros(lists.shape, bool)
-    rows = np.repeat(np.arange(len(lists)), lists.shape[1])
-    return (answers[rows, lists.ravel()].reshape(lists.shape) > 0) & (lists >= 0)
+    return among(lists, answers)
 
 
 def recall(found: np.ndarray, answers: csr_array) -> np.ndarray:

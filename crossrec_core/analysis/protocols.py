@@ -44,6 +44,7 @@ def plan(task: Task, protocol: str, cutoff: float | None = None, group: str | No
     """The one population and set of folds of a comparison. `group` keeps `later` to newcomers or to existing users."""
     if protocol not in PROTOCOLS:
         raise InputError(f'There is no protocol "{protocol}". Choose from {", ".join(PROTOCOLS)}.')
+    task.log[task.target].require_likes()
     if protocol == "later":
         return _later(task, cutoff, group)
     if cutoff is not None:

@@ -44,11 +44,14 @@ def select(trials: Trials, base: Sources, advice: bool = True) -> Selection:
 
 
 def overview(trials: Sequence[Trials]) -> pd.DataFrame:
-    """Every source's gain for every target, each from an empty base. Progress carries the table so far."""
+    """Every source's gain for every target, from an empty base, with intervals widened over all the cells.
+
+    Progress carries the table so far.
+    """
     tables: list[pd.DataFrame] = []
     for one in trials:
-        try:
-            rows = list(_rows(replace(one), (), "source"))  # a copy, whose folds go before the next are built
+        try:  # on a copy, whose folds go before the next are built
+            rows = list(_rows(replace(one), (), "source", len(trials)))
         except InputError as error:
             rows = [_unclear(one.task, name, "source", str(error)) for name in one.task.sources]
         tables.append(_table(rows).assign(target=one.task.target))
@@ -93,7 +96,7 @@ def _select(trials: Trials, base: Sources, advice: bool) -> Selection:
     return replace(result, table=table, correlations=correlations)
 
 
-def _rows(trials: Trials, base: Sources, role: str) -> Iterator[dict[str, object]]:
+def _rows(trials: Trials, base: Sources, role: str, targets: int = 1) -> Iterator[dict[str, object]]:
     task = trials.task
     candidates = _candidates(task, base)
     tried = [name for name in candidates if _testable(task, name)]
@@ -104,7 +107,7 @@ def _rows(trials: Trials, base: Sources, role: str) -> Iterator[dict[str, object
     recalls = trials.recalls(role, base, tried)
     before = next(recalls)
     for after, name in zip(recalls, tried, strict=True):
-        row = asdict(compare(after, before, rivals=len(tried) * (2 if base else 1)))
+        row = asdict(compare(after, before, rivals=len(tried) * (2 if base else 1) * targets))
         row |= dict(zip(("recall", "recall_low", "recall_high"), interval(after), strict=True))
         yield _unclear(task, name, role, "") | row
 

@@ -7,11 +7,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from crossrec_core.analysis.bench import Bench, Sources
+from crossrec_core.analysis.comparison import MIN_USERS
 from crossrec_core.analysis.protocols import Fold, Plan, plan
 from crossrec_core.models.blend import warm
 from crossrec_core.models.embedding import embeddings
 from crossrec_core.models.lists import Rules
 from crossrec_core.models.task import Task
+from crossrec_core.work.errors import InputError
 from crossrec_core.work.parallel import side_by_side
 from crossrec_core.work.store import Key
 
@@ -37,7 +39,13 @@ class Trials:
         folds = self.plan.folds
         if self.protocol != "later":
             warm(self.task)
-        return list(side_by_side(self._bench, folds, "Hiding the answers", here=True))
+        benches = list(side_by_side(self._bench, folds, "Hiding the answers", here=True))
+        if (left := sum(len(bench.trial.people) for bench in benches)) < MIN_USERS:
+            raise InputError(
+                f'Only {left} users of "{self.task.target}" have a like left to find, once twins and the filters are '
+                f"taken into account; a comparison needs {MIN_USERS}."
+            )
+        return benches
 
     def recalls(self, role: str, base: Sources, names: Sequence[str]) -> Iterator[np.ndarray]:
         """The base's recalls, then those with each name added. Each is stored as it comes, so cancelling keeps it."""

@@ -126,6 +126,10 @@ class Domain:
         np.fmax.at(last, self.events["user"].to_numpy(), self.events.time.to_numpy())
         return last
 
+    def require_likes(self) -> None:
+        if not len(self.liked):
+            raise InputError(f'"{self.name}" has no likes, where a like is {self.rule}.')
+
     def keep(self, events: np.ndarray) -> "Domain":
         """The domain with only the events under a boolean mask."""
         return self if events.all() else replace(self, events=self.events[events].reset_index(drop=True))

@@ -3,7 +3,7 @@
 Solves `A w = λ B w`, with the cross-covariances off the diagonal of `A` and the ridged covariances on that of `B`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -122,18 +122,22 @@ class Space:
         return (total / np.maximum(count, 1)).astype(np.float32)
 
     def left_out(self, task: Task) -> list[str]:
-        """Why some of the task's domains are not in the space, in sentences."""
-        small = [name for name in task.domains if name not in self.embeddings]
-        apart = [name for name in self.embeddings if name not in self.alignment.axes and name != task.target]
-        notes = [f"Set aside as too small to embed: {some(small, 40)}. {TOO_SMALL}"] if small else []
-        if apart and task.target in self.embeddings:
-            notes.append(
-                f'Not aligned with "{task.target}": {some(apart, 40)}. No path of shared users leads there, '
-                "or too few of them to show more than chance."
-            )
-        return notes
+        return left_out(task, self.embeddings, self.alignment.axes)
 
     def require(self, task: Task) -> "Space":
         if not self.domains:
             raise InputError(" ".join(self.left_out(task)) or "A common space needs two domains or more.")
         return self
+
+
+def left_out(task: Task, embedded: Collection[str], aligned: Collection[str]) -> list[str]:
+    """Why some of the task's domains are not in the space, in sentences."""
+    small = [name for name in task.domains if name not in embedded]
+    apart = [name for name in embedded if name not in aligned and name != task.target]
+    notes = [f"Set aside as too small to embed: {some(small, 40)}. {TOO_SMALL}"] if small else []
+    if apart and task.target in embedded:
+        notes.append(
+            f'Not aligned with "{task.target}": {some(apart, 40)}. No path of shared users leads there, '
+            "or too few of them to show more than chance."
+        )
+    return notes

@@ -13,8 +13,6 @@ from crossrec_core.models.recommender import Reason
 from crossrec_core.models.signals import Signal, Signals
 from crossrec_core.models.task import People
 
-BESTSELLING = 0.1  # the part of the liked items that may be called bestsellers
-
 
 def explain(
     signals: Signals,
@@ -25,7 +23,7 @@ def explain(
     items: np.ndarray,
 ) -> np.ndarray:
     """A reason for each entry of people × listed positions. A signal's two forms count together, by the direct one."""
-    items, plain = np.maximum(items, 0), Popular(signals.task).reason
+    items, popular = np.maximum(items, 0), Popular(signals.task)
     rest = np.ones(len(people))
     given: dict[Reason, np.ndarray] = {}
     speaker: dict[Reason, Signal] = {}
@@ -41,9 +39,8 @@ def explain(
         speaker[signal.reason] = replace(signal, reads=tuple(sorted(reads)))
         rest -= weight * one.knows
     # The second stage can lift an item that few have liked; calling that a bestseller would be false.
-    sales = signals.bestsellers
-    selling = sales[items] >= np.quantile(sales[sales > 0], 1 - BESTSELLING)
-    given = {OVERALL: np.zeros(items.shape), plain: selling * rest[:, None] * sales[items], **given}
+    plain = popular.selling[items] * rest[:, None] * signals.bestsellers[items]
+    given = {OVERALL: np.zeros(items.shape), popular.reason: plain, **given}
     most, result = np.argmax(list(given.values()), axis=0), np.empty(items.shape, object)
     for place, reason in enumerate(given):
         rows, ranks = np.nonzero(most == place)

@@ -3,13 +3,14 @@
 Both stages learn from inner users whose answers are hidden from everything else; then all is refitted on everyone.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass
 
 import numpy as np
 
+from crossrec_core.data.domain import digest_of
 from crossrec_core.models import mixture, sharpening
-from crossrec_core.models.algebra import batches, best
+from crossrec_core.models.algebra import among
 from crossrec_core.models.attribution import explain
 from crossrec_core.models.embedding import embeddings
 from crossrec_core.models.mixture import Evidence, Weights
@@ -18,7 +19,6 @@ from crossrec_core.models.signals import BESTSELLERS, Signal, Signals
 from crossrec_core.models.task import NOBODY, People, Task
 from crossrec_core.models.trial import Trial, inner_trial
 from crossrec_core.work.parallel import side_by_side
-from crossrec_core.work.progress import report
 from crossrec_core.work.store import storable
 
 TRUSTED = 0.05  # the share from which a user graph also enters the second stage
@@ -67,20 +67,14 @@ def _learn(trial: Trial, existing: bool) -> BlendFit:
         shares[signal.group] += sum(weights.get(signal.name, ())) * float(evidence[signal.name].knows.mean())  # type: ignore[assignment]
     shares[BESTSELLERS] += 1 - shares.total()
     graphs = tuple(graph.name for graph in trial.task.log.graphs if shares[f"User graph {graph.name}"] >= TRUSTED)
-    features, mixer = sharpening.Features(signals, graphs), mixture.Mixer(evidence, weights, signals, len(people))
-
-    def head(rows: np.ndarray) -> dict[str, np.ndarray]:
-        mixed = mixer(rows)
-        items = best(np.where((mixed > 0) & (trial.seen[rows].toarray() == 0), mixed, -np.inf), sharpening.HEAD)
-        part = {name: one.rows(rows) for name, one in evidence.items()}
-        tables = [*features.of(people[rows], mixed, part), ("found", trial.answers[rows].toarray())]
-        taken = {name: np.take_along_axis(np.broadcast_to(table, mixed.shape), items, 1) for name, table in tables}
-        return taken | {"open": items >= 0}
-
-    parts = list(side_by_side(head, batches(len(people), max(signals.likes.shape)), "Sharpening the blend", here=True))
-    joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    found, open_ = joined.pop("found"), joined.pop("open")
-    return BlendFit(weights, dict(shares), graphs, sharpening.fit(joined, found, open_, np.diff(trial.answers.indptr)))
+    tables, found, open_ = [], [], []
+    for head in sharpening.Features(signals, graphs).of(people, evidence, weights):
+        tables.append(head.features)
+        found.append(among(head.items, trial.answers[head.rows]))
+        open_.append((head.items >= 0) & ~among(head.items, trial.seen[head.rows]))
+    features = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    likes = np.diff(trial.answers.indptr)
+    return BlendFit(weights, dict(shares), graphs, sharpening.fit(features, np.vstack(found), np.vstack(open_), likes))
 
 
 class _Fitted:
@@ -94,25 +88,22 @@ class _Fitted:
             if signal.name in fit.weights or signal.name.split()[0] in fit.coefficients
         ]
         self.features = sharpening.Features(signals, fit.graphs)
+        self._latest: deque[tuple[str, dict[str, Evidence]]] = deque(maxlen=4)
 
     def evidence(self, people: People) -> dict[str, Evidence]:
-        return {signal.name: Evidence.of(signal, self.signals, people) for signal in self.used}
+        """The latest few are kept, because the reasons for a batch follow its scores."""
+        key = digest_of(
+            people.users, *(part for likes in people.likes.values() for part in (likes.indptr, likes.indices))
+        )
+        found = dict(self._latest.copy()).get(key)
+        if found is None:
+            found = {signal.name: Evidence.of(signal, self.signals, people) for signal in self.used}
+            self._latest.append((key, found))
+        return found
 
     def scores(self, people: People) -> np.ndarray:
-        evidence = self.evidence(people)
-        mixer = mixture.Mixer(evidence, self.fit.weights, self.signals, len(people))
-        result = np.empty((len(people), self.signals.likes.shape[1]), np.float32)
-        for rows in batches(len(people), max(self.signals.likes.shape)):
-            report()
-            mixed = mixer(rows)
-            logits = np.where(mixed > 0, np.float32(0), np.float32(-np.inf))
-            for name, table in self.features.of(
-                people[rows], mixed, {name: one.rows(rows) for name, one in evidence.items()}
-            ):
-                logits += np.float32(self.fit.coefficients.get(name, 0)) * table
-            chances = np.exp(logits - logits.max(1, keepdims=True))
-            result[rows] = np.where(mixed > 0, chances / chances.sum(1, keepdims=True), -np.inf)
-        return result
+        heads = self.features.of(people, self.evidence(people), self.fit.weights)
+        return np.concatenate([head.sharpened(self.fit.coefficients) for head in heads])
 
 
 class Blend:
@@ -130,8 +121,10 @@ class Blend:
         return served
 
     def scores(self, people: People) -> np.ndarray:
-        result = np.empty((len(people), self.task.log[self.task.target].shape[1]), np.float32)
+        result = np.empty((len(people), self.task.log[self.task.target].shape[1]), np.float32, order="F")
         for rows, fitted in self._groups(people):
+            if len(rows) == len(people):
+                return fitted.scores(people)
             result[rows] = fitted.scores(people[rows])
         return result
 

@@ -5,6 +5,7 @@ import numpy as np
 from crossrec_core.models.kernel_fit import features, fit, graphs_on
 from crossrec_core.models.kernel_solver import NON_LIKES
 from crossrec_core.models.popular import Popular
+from crossrec_core.models.reasons import OVERALL
 from crossrec_core.models.recommender import Reason
 from crossrec_core.models.task import NOBODY, People, Task
 
@@ -35,8 +36,9 @@ class Kernel:
 
     def reasons(self, people: People, items: np.ndarray) -> list[list[Reason]]:
         target, usual, reasons = self.task.target, self.items[self.liked].mean(0), []
+        popular = Popular(self.task)
         general = [
-            Popular(self.task).reason,
+            popular.reason,
             *(Reason("Liked by people close in {name}", name) for name in self.graphs),
         ]
         for (user, own), listed in zip(self._each(people), items, strict=True):
@@ -47,7 +49,7 @@ class Kernel:
                 if len(own) and personal.sum() > shared.max():
                     row.append(Reason("Goes with {items}", target, behind))
                 elif self.liked[item]:
-                    row.append(general[shared.argmax()])
+                    row.append(general[shared.argmax()] if shared.argmax() or popular.selling[item] else OVERALL)
                 else:
                     name = next((name for name, linked in self.item_links.items() if linked[item]), target)
                     row.append(Reason("Close to well-liked items in {name}", name))

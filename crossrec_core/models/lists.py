@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from crossrec_core.models.algebra import batches, best
+from crossrec_core.models.algebra import BATCH_CELLS, batches, best
 from crossrec_core.models.popular import Popular
 from crossrec_core.models.recommender import Recommender
 from crossrec_core.models.task import People, Task, rows_of
@@ -68,13 +68,13 @@ class Filter:
         return Lists(*self.ranked(scores, self.seen(people) if seen is None else seen, top), served)
 
     def ranked(
-        self, scores: Callable[[np.ndarray], np.ndarray], seen: csr_array, top: int
+        self, scores: Callable[[np.ndarray], np.ndarray], seen: csr_array, top: int, cells: int = BATCH_CELLS
     ) -> tuple[np.ndarray, np.ndarray]:
         """The lists and their scores, asking for the scores of a batch of rows at a time."""
         count, width = seen.shape
         items = np.full((count, min(top, width)), -1, np.int32)
         values = np.zeros(items.shape, np.float32)
-        for rows in batches(count, width):
+        for rows in batches(count, width, cells):
             report()
             block = scores(rows)
             block[:, self.barred] = -np.inf
@@ -114,8 +114,7 @@ class Filter:
     def _barred(self) -> np.ndarray:
         target, rules = self.task.log[self.task.target], self.rules
         positions = np.arange(len(target.items))
-        if not target.popularity.any():
-            raise InputError(f'"{target.name}" has no likes, where a like is {target.rule}.')
+        target.require_likes()
         allowed = np.ones(len(positions), bool)
         days = rules.active_within
         for name, passed in {

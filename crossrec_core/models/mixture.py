@@ -5,11 +5,12 @@ Every signal enters twice: as it is, and one random-walk step further. What a si
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from crossrec_core.models.algebra import batches, inverse, scaled
+from crossrec_core.models.algebra import CACHED_CELLS, batches, inverse, scaled
 from crossrec_core.models.signals import Signal, Signals
 from crossrec_core.models.task import People
 from crossrec_core.work.progress import report
@@ -36,12 +37,9 @@ class Evidence:
         mass = weights @ signal.basis.sum(1)
         return cls(scaled(weights, inverse(mass)), None if signal.basis is signals.likes else signal.basis)
 
-    @property
+    @cached_property
     def knows(self) -> np.ndarray:
         return self.weights.sum(1) > 0
-
-    def rows(self, rows: np.ndarray) -> "Evidence":
-        return Evidence(self.weights[rows], self.basis)
 
 
 def likelihoods(evidence: Evidence, signals: Signals, answers: csr_array) -> np.ndarray:
@@ -50,7 +48,7 @@ def likelihoods(evidence: Evidence, signals: Signals, answers: csr_array) -> np.
     people, items = answers.nonzero()
     result = np.repeat(signals.bestsellers[items, None], 2, axis=1)
     known = np.flatnonzero(evidence.knows)
-    for rows in batches(len(known), max(signals.likes.shape)):
+    for rows in batches(len(known), max(signals.likes.shape), CACHED_CELLS):
         asked = np.flatnonzero(np.isin(people, known[rows]))
         cells = items[asked], np.searchsorted(known[rows], people[asked])
         direct = basis @ evidence.weights[known[rows]].T.toarray(order="C")
@@ -80,24 +78,27 @@ class Mixer:
         used = [(evidence[name], np.float32(both)) for name, both in weights.items() if name in evidence]
         rest = 1 - sum((both.sum() * one.knows for one, both in used), np.zeros(count, np.float32))
         plain = Evidence(csr_array(np.maximum(rest, FLOOR)[:, None]), csr_array(signals.bestsellers[None]))
-        self.signals, self.parts, bases = signals, [], [signals.likes]
+        bases, parts, start = [signals.likes], [], signals.likes.shape[0]
         for one, both in [*used, (plain, np.float32([1, 0]))]:
-            self.parts.append((one.weights, both, 0 if one.basis is None else sum(basis.shape[0] for basis in bases)))
-            bases += [] if one.basis is None else [one.basis]
+            parts.append((one.weights, both, 0 if one.basis is None else start))
+            if one.basis is not None:
+                bases.append(one.basis)
+                start += one.basis.shape[0]
+        self.signals, self.parts = signals, parts
         self.basis = vstack(bases, format="csr").T.tocsr()
+        self.unliked = np.flatnonzero(signals.bestsellers == 0)
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
-        """These rows of people × items."""
+        """These consecutive rows of people × items, with -inf for an item that nobody has liked."""
         direct, smoothed = forms = np.zeros((2, self.basis.shape[1], len(rows)), np.float32)
         for weights, both, first in self.parts:
-            part = weights[rows]
-            cells = (part.indices + np.intp(first)) * len(rows) + np.repeat(np.arange(len(rows)), np.diff(part.indptr))
+            starts = weights.indptr[rows[0] : rows[-1] + 2]
+            entries = slice(starts[0], starts[-1])
+            cells = (weights.indices[entries] + np.intp(first)) * len(rows)
+            cells += np.repeat(np.arange(len(rows)), np.diff(starts))
             for form, weight in zip(forms, both, strict=True):
-                np.add.at(form.ravel(), cells, weight * part.data)
+                np.add.at(form.ravel(), cells, weight * weights.data[entries])
         direct[: self.signals.likes.shape[0]] += self.signals.step @ (self.basis @ smoothed)
-        return np.ascontiguousarray((self.basis @ direct).T)
-
-    def ranking(self, rows: np.ndarray) -> np.ndarray:
-        mixed = self(rows)
-        mixed[mixed == 0] = -np.inf
-        return mixed
+        mixed = self.basis @ direct
+        mixed[self.unliked] = -np.inf
+        return mixed.T

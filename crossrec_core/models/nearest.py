@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from crossrec_core.models.algebra import exact_unit, unit
-from crossrec_core.models.alignment import RIDGE, Space, View
+from crossrec_core.models.alignment import RIDGE, Space, View, left_out
 from crossrec_core.models.embedding import TOO_SMALL, Embedding, embeddings
 from crossrec_core.models.reasons import behind
 from crossrec_core.models.recommender import Reason
@@ -21,6 +21,7 @@ class _Nearest(ABC):
     def __init__(self, task: Task) -> None:
         self.embeddings, self.maps = self.fit(task)
         self.items = exact_unit(self._items(task.target))
+        self.notes = left_out(task, self.embeddings, self.maps)
 
     @abstractmethod
     def fit(self, task: Task) -> tuple[dict[str, Embedding], dict[str, np.ndarray]]: ...

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from crossrec_core.models.algebra import batches, exact_unit, inverse, scaled
+from crossrec_core.models.algebra import CACHED_CELLS, batches, exact_unit, inverse, scaled
 from crossrec_core.models.task import People
 
 NEAREST = 150
@@ -45,7 +45,7 @@ class Neighbours:
         present = ids[own] == people.users[asking]
         transposed = index.T.tocsr() if isinstance(index, csr_array) else index.T
         blocks = []
-        for rows in batches(len(asking), len(members)):
+        for rows in batches(len(asking), len(members), CACHED_CELLS):
             cosines = queries[rows] @ transposed
             cosines = cosines if isinstance(cosines, np.ndarray) else cosines.toarray()
             cosines[np.flatnonzero(present[rows]), own[rows][present[rows]]] = 0

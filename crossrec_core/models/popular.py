@@ -8,6 +8,7 @@ from crossrec_core.models.recommender import Reason
 from crossrec_core.models.task import People, Task, rows_of
 from crossrec_core.work.errors import InputError
 
+BESTSELLING = 0.1  # the part of the liked items that a personal list may call bestsellers
 AGAIN = Reason("Chosen by this person before")
 
 
@@ -16,6 +17,7 @@ class Popular:
         self.reason = Reason("A bestseller in {name}", task.target)
         likes = task.log[task.target].popularity
         self.shares = np.where(likes > 0, likes / max(likes.sum(), 1), -np.inf).astype(np.float32)
+        self.selling = likes >= np.quantile(likes[likes > 0], 1 - BESTSELLING) if likes.any() else likes > 0
 
     def knows(self, people: People) -> np.ndarray:
         return np.ones(len(people), bool)

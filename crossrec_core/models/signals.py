@@ -159,7 +159,7 @@ class Signals:
         log = self.task.log
         steps, here = shares(graph.matrix[log.span(name)]), log.span(self.task.target)
         onward = eye_array(graph.n_nodes, format="csr")[:, here] if graph.tags is None else graph.matrix[here].T.tocsr()
-        basis = shares(scaled(onward, columns=self.target.popularity + 1))
+        basis = shares(scaled(onward, columns=self.target.popularity))
         if not (steps @ basis.sum(1)).any():
             return []
 

@@ -1,6 +1,6 @@
 """A task with some answers hidden: what the blend learns its weights from, and what every evaluation scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -26,8 +26,11 @@ class Trial:
     def of(cls, whole: Task, split: splits.Split, users: np.ndarray, rules: Rules | None = None) -> "Trial":
         """What a person has seen is no answer, nor is a twin of it. Only the scoring knows the whole log's twins."""
         task = whole.on(split.train)
-        filter_ = Filter(task, rules)
-        if rules and rules.active_within is not None:
+        # An item with no event left is in the catalogue only because someone goes on to choose it.
+        gone = np.flatnonzero(np.bincount(task.log[task.target].events["item"], minlength=split.hidden.shape[1]) == 0)
+        rules = rules or Rules()
+        filter_ = Filter(task, replace(rules, block=(*rules.block, *gone.tolist())))
+        if rules.active_within is not None:
             users = users[task.log.active(rules.active_within)[users]]
         answers = split.answers(users)
         answers = answers - answers * filter_.seen(People.of(task, users), twins(whole)).sign()

@@ -9,15 +9,15 @@ import pandas as pd
 from crossrec_core.analysis import metrics
 from crossrec_core.analysis.evaluation import twin_note
 from crossrec_core.data.log import Log
+from crossrec_core.models.algebra import among, batches
 from crossrec_core.models.lists import Filter, Rules
 from crossrec_core.models.methods import recommender
-from crossrec_core.models.popular import Popular
+from crossrec_core.models.popular import AGAIN, Popular
 from crossrec_core.models.recommender import Reason
 from crossrec_core.models.task import NOBODY, People, Task
 from crossrec_core.work.errors import InputError, some
 from crossrec_core.work.parallel import side_by_side
 
-BATCH = 500  # people
 MOST_ROWS = 100_000_000
 
 
@@ -57,11 +57,12 @@ def for_people(task: Task, method: str, rules: Rules, top: int, people: People, 
     if len(people) * length > MOST_ROWS:
         raise InputError(f"{len(people):,} lists of {length:,} pass the limit of {MOST_ROWS:,} rows. Ask for fewer.")
     filter_ = Filter(task, rules)
-    recommender(task, method).knows(people)  # fits now, on all cores, what the batches then share
-    parts = [slice(start, start + BATCH) for start in range(0, len(people), BATCH)]
+    model = recommender(task, method)
+    model.knows(people)  # fits now, on all cores, what the batches then share
+    parts = batches(len(people), len(task.log[task.target].items))
     serve = partial(_serve, task, method, filter_, top, people, ids)
     tables, common, unserved = zip(*side_by_side(serve, parts, "Making the lists", here=True), strict=True)
-    table, notes = pd.concat(tables, ignore_index=True), list(twin_note(task))
+    table, notes = pd.concat(tables, ignore_index=True), [*twin_note(task), *getattr(model, "notes", ())]
     if sum(unserved):
         notes.append(
             f"{sum(unserved):,} of {len(people):,} get bestsellers, as {method} has nothing to go on for them."
@@ -86,11 +87,11 @@ def history(log: Log, user: str) -> pd.DataFrame:
 
 
 def _serve(
-    task: Task, method: str, filter_: Filter, top: int, everyone: People, ids: pd.Index, part: slice
+    task: Task, method: str, filter_: Filter, top: int, everyone: People, ids: pd.Index, part: np.ndarray
 ) -> tuple[pd.DataFrame, float, int]:
     """A batch's table, how many of its rows the bestseller lists hold too, and how many people got only those."""
     people, model, items = (
-        everyone[np.arange(len(everyone))[part]],
+        everyone[part],
         recommender(task, method),
         task.log[task.target].items,
     )
@@ -100,10 +101,11 @@ def _serve(
     words = cache(partial(_words, {name: task.log[name].titles for name in task.domains}))
     if len(served := np.flatnonzero(lists.served)):
         because[served] = [[*map(words, row)] for row in model.reasons(people[served], lists.items[served])]
+    because[among(lists.items, people.likes[task.target])] = AGAIN.wording
     likes = sum(np.diff(rows.indptr) for rows in people.likes.values())
     for lacking, why in (
         (~lists.served, "too little is known for a personal list"),
-        (~lists.served & (likes == 0), "this person has no likes to go on"),
+        (~lists.served & (likes == 0), "this person has no likes in the chosen domains"),
         ((people.users == NOBODY) & (likes == 0), "this user is unknown"),
     ):
         because[lacking] = f"A bestseller in {task.target}: {why}"

@@ -40,6 +40,12 @@ def positive(name: str, value: float) -> None:
         raise InputError(f"{name} must be above zero, not {value}.")
 
 
+def whole(name: str, value: int) -> None:
+    positive(name, value)
+    if not isinstance(value, int | np.integer):
+        raise InputError(f"{name} must be a whole number, not {value}.")
+
+
 def seconds(date: Date) -> float | None:
     if date is None:
         return None
@@ -55,7 +61,7 @@ def rules(task: Task, filters: Filters) -> tuple[Rules, list[str]]:
         raise TypeError(f"There is no option {some(sorted(unknown))}.")
     caps, days, notes = dict(filters.get("max_per") or {}), filters.get("active_within"), []
     for column, most in caps.items():
-        positive(f'The cap on "{column}" (--max-per)', most)
+        whole(f'The cap on "{column}" (--max-per)', most)
     if days is not None:
         positive("--active-within", days)
     items, found = task.log[task.target].items.index, {}

@@ -279,7 +279,7 @@ class Study:
     ) -> campaign.Campaign:
         """The target's newcomers by their chance of a first visit, each with `top` offers."""
         task, rules, notes = self._request(target, sources, top, filters)
-        requests.positive("The size of the audience (--size)", 1 if size is None else size)
+        requests.whole("The size of the audience (--size)", 1 if size is None else size)
         made = campaign.campaign(
             task, audience.forecast(task, horizon, rules.active_within), size, control, method, rules, top
         )
@@ -289,7 +289,7 @@ class Study:
         return self.campaign(target, sources, **options).table
 
     def _request(self, target: str | None, sources: Names, top: int, filters: Filters) -> tuple[Task, Rules, list[str]]:
-        requests.positive("The length of a list (--top)", top)
+        requests.whole("The length of a list (--top)", top)
         task = self.task(target, sources, filters.get("repeats", False))
         return task, *requests.rules(task, filters)
 

@@ -1,10 +1,11 @@
 """Runs independent tasks through joblib: in threads here, or on a Dask cluster."""
 
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
@@ -77,32 +78,39 @@ def _connect(scheduler: str) -> Any:
 
 
 class _Task:
-    """A function as a worker runs it: on one core, open to cancelling, and leaving progress texts to its caller."""
+    """A call as a worker runs it: on one core, open to cancelling, and leaving progress texts to its caller.
 
-    def __init__(self, function: Callable[[Any], Any], callback: Progress | None = None) -> None:
-        self.function, self.callback = function, callback
+    It carries its own argument, which Dask would otherwise keep on one worker and lose with it.
+    """
 
-    def __call__(self, argument: Any) -> Any:
+    def __init__(self, call: Callable[[], Any], callback: Progress | None = None) -> None:
+        self.call, self.callback = call, callback
+
+    def __call__(self) -> Any:
         with workers(jobs=1), watching(self._pulse):
             report()
-            return self.function(argument)
+            return self.call()
 
     def _pulse(self, _: Step) -> None:
         if self.callback:
             self.callback(Step())
 
     def __reduce__(self) -> tuple[type, tuple[Any]]:
-        return _Task, (self.function,)
+        return _Task, (self.call,)
 
 
 def side_by_side(function: Callable[[A], T], arguments: Sequence[A], text: str, *, here: bool = False) -> Iterator[T]:
     """`function` of each argument, in order, as they finish. `here` keeps the tasks off a cluster."""
     report(text, 0, len(arguments))
-    results: Iterator[T] = map(function, arguments)
+    results = (function(argument) for argument in arguments)
     if len(arguments) > 1 and _jobs.get() != 1:
-        task = delayed(_Task(function, watcher.get()))
+        tasks = [delayed(_Task(partial(function, argument), watcher.get()))() for argument in arguments]
         where = {"backend": "threading"} if here else {"prefer": "threads"}
-        results = Parallel(_jobs.get(), return_as="generator", batch_size=1, **where)(map(task, arguments))
-    for done, result in enumerate(results, 1):
-        yield result
-        report(text, done, len(arguments))
+        results = Parallel(_jobs.get(), return_as="generator", batch_size=1, **where)(tasks)
+    try:
+        for done, result in enumerate(results, 1):
+            yield result
+            report(text, done, len(arguments))
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib objects to results that a cancel leaves unused
+            results.close()
