@@ -35,8 +35,11 @@ if forecast:
 days = int(forecast.horizon) if forecast and forecast.horizon.is_integer() else horizon
 control, top = url.whole("control", 0, 99), url.whole("offers", 1, MOST_OFFERS) or 5
 control = 10 if control is None else control
-cells[0].number_input("Horizon, days", 1, None, None, help=GLOSSARY["Horizon"], **url.bound("horizon", days))
-cells[1].number_input("People on the list", 1, 10**9, None, 50, **url.bound("size", size))
+cells[0].number_input(
+    "Horizon, days", 1, filters.MOST_DAYS, None, placeholder="Automatic", help=GLOSSARY["Horizon"],
+    **url.bound("horizon", days),
+)  # fmt: skip
+cells[1].number_input("People on the list", 1, 10**9, None, 50, placeholder="Best fifth", **url.bound("size", size))
 cells[2].number_input(
     "Control group, %", 0, 99, step=5, help=GLOSSARY["Control group"], **url.bound("control", control)
 )

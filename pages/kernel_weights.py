@@ -81,9 +81,10 @@ with body:
         if methods is not None:
             text.say(present.methods_finding(methods))
             widgets.chart(present.methods_chart(methods), "methods")
-            labels = {"method": "Method", "value": present.measure(methods.measure[0])}
+            labels = {"method": "Model", "label": "In plain words", "value": present.measure(methods.measure[0])}
             labels |= {"gain": "Gain over plain", "gain_low": "From", "gain_high": "To", "verdict": "Verdict"}
-            widgets.table(methods, "kernel methods", labels, dict.fromkeys(methods.select_dtypes("floating"), "%.4f"))
+            formats = dict.fromkeys(methods.select_dtypes("floating"), "%.4f")
+            widgets.table(methods.assign(label=methods.method.map(present.METHODS)), "kernel methods", labels, formats)
     elif detail == "table":
         figures = {"base": "Without", "with": "With", "gain": "Gain", "low": "From", "high": "To"}
         labels = {"side": "Side", "graph": "Graph", "weight": "Weight", "test": "Measure", **figures}

@@ -23,7 +23,8 @@ with bar:
     view = url.choice(
         st.segmented_control, "Who", list(VIEWS), "view", format_func=VIEWS.get, label_visibility="collapsed"
     )
-    another = st.container(width="stretch")
+    another = st.container(width="content")
+    st.space("stretch")
     rules = filters.chosen(scope)
 left, right = st.columns([2, 3], gap="large")
 
@@ -70,11 +71,17 @@ with opening:
         text.finding(f"{present.about(log, user, history, target, sources)} {present.finding(made, target)}")
 
 with left:
-    if view != "visitor" and len(history := history[history.domain.isin(scope.domains)]):
+    history = history[history.domain.isin(scope.domains)]
+    if view != "visitor":
         text.heading("What the test knew of them" if view == "test" else "Their history")
-        st.dataframe(present.history_table(history), hide_index=True, placeholder="")
+        if len(history):
+            narrow = {"Item": st.column_config.Column(width=190)}
+            st.dataframe(present.history_table(history), hide_index=True, placeholder="", column_config=narrow)
+            text.caption(f"Counted as a like: {log[target].rule}.")
+        else:
+            text.say("Only their links to others." if view == "test" else "None in the chosen domains.")
     if isinstance(made, Rehearsal):
-        with st.expander(f"What was hidden: {counted(len(made.hidden), 'like')}"):
+        with st.expander(f"What was hidden: {counted(len(made.hidden), 'like')}", expanded=history.empty):
             st.dataframe(made.hidden.title.rename("Item"), hide_index=True)
 
 with right:
@@ -90,11 +97,11 @@ with right:
             tables[method] = other.table
             notes += [] if isinstance(other, Rehearsal) else other.notes
     text.heading(f"The test's list in {target}" if view == "test" else f"Their list in {target}")
-    widgets.prose_table(present.side_by_side(tables) if rivals else present.reasons_table(made.table))
+    shown = present.side_by_side(tables) if rivals else present.reasons_table(made.table)
+    widgets.prose_table(shown, present.HIT if view == "test" else None)
     if view == "test":
         notes.append(f"{present.HIT} marks a hidden like. One person proves nothing: the evaluation tests many.")
-    text.notes(dict.fromkeys(notes))
-    text.notes(present.untitled(made.table))
+    text.notes([*dict.fromkeys(notes), *present.untitled(made.table)])
 
 crowd = "newcomers" if newcomers else "users"
 text.heading(f"How personal are the lists of all {crowd}?")

@@ -13,7 +13,7 @@ from crossrec_core.present import gains, theme
 from crossrec_core.present.escape import chart_text
 from crossrec_core.present.forest import forest
 
-END = 6  # items or tags shown at each end of an eigenvector
+END = 8  # items or tags shown at each end of an eigenvector
 LEAST_SHARE = 0.005  # of the blend, to get a bar
 METHOD = (
     "A factorization predicts the target's ratings, counts or likes, and learns from the data how far linked users, "
@@ -49,14 +49,15 @@ def finding(kernels: Kernels) -> str:
         return "The log has no graph, so there is nothing to weigh."
     rows = rows.assign(share=rows.gain / rows.base).sort_values("share", ascending=False)
     helps, hurts, unclear = (rows[rows.verdict == verdict] for verdict in ("helps", "hurts", "unclear"))
+    whom = WHOM[rows.protocol.iloc[0]] if rows.protocol.nunique() == 1 else "where there is no history"
     if helps.empty:
-        sentences = ["No graph clearly improves the predictions."]
+        sentences = [f"No graph clearly improves the predictions {whom}."]
     else:
         best = next(helps.itertuples())
         sentences = [f"The graph “{best.label}” helps: {WHOM[best.protocol]}, it {_effect(best)}."]
     for part, one, several in (
         (helps[1:], "helps too", "help too"),
-        (hurts, "makes predictions worse", "make predictions worse"),
+        (hurts, f"makes predictions worse {whom}", f"make predictions worse {whom}"),
         (unclear if len(helps) else unclear[:0], "makes no clear difference", "make no clear difference"),
     ):
         if len(part):
@@ -83,12 +84,12 @@ def how_tested(kernels: Kernels) -> str:
 
 
 def ends_table(ends: pd.DataFrame) -> pd.DataFrame:
-    """A column for each end of an eigenvector, and a row each for its first tags and items."""
-    cells = ends.groupby(["kind", "end"]).name.agg(lambda names: " · ".join(names.head(END))).unstack()
-    cells = cells.reindex(columns=["high", "low"]).sort_index(ascending=False).fillna("")
-    return pd.DataFrame(
-        {" ": [f"{kind.capitalize()}s" for kind in cells.index], "One end": cells.high, "The other": cells.low}
-    )
+    """A column for each end of an eigenvector: its first tags, if the graph has any, then its first items."""
+    columns = {}
+    for end, heading in (("high", "One end"), ("low", "The other end")):
+        tags, items = (ends.name[(ends.end == end) & (ends.kind == kind)].head(END) for kind in ("tag", "item"))
+        columns[heading] = pd.Series([f"Tags: {', '.join(tags)}"] * bool(len(tags)) + items.tolist(), dtype=str)
+    return pd.DataFrame(columns).fillna("")
 
 
 def weights_chart(kernels: Kernels) -> go.Figure:
@@ -132,10 +133,10 @@ def methods_finding(methods: pd.DataFrame) -> str:
 
 
 def methods_chart(methods: pd.DataFrame) -> go.Figure:
-    rows, error = methods.assign(label=methods.method.map(METHODS), gain=methods.value), methods.measure[0] == "rmse"
-    if error:
-        return forest(rows.assign(verdict=""), "Typical error (RMSE): less is better", 1, 3)
-    return forest(rows.assign(verdict=""), "Found of every 100 likes: more is better")
+    rows = methods.assign(label=methods.method.map(METHODS), gain=methods.value, verdict="")
+    if methods.measure[0] == "rmse":
+        return forest(rows, "Typical error (RMSE): less is better", 1, 3)
+    return forest(rows, "Found of every 100 likes: more is better")
 
 
 def shares_note(shares: pd.DataFrame) -> str:

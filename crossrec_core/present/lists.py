@@ -14,7 +14,7 @@ from crossrec_core.study.listing import Listing
 from crossrec_core.study.rehearsal import Rehearsal
 
 ALIKE = 0.8  # the overlap from which lists are hardly personal
-HIT = "✅"
+HIT = "✔"
 SAMPLE = 500  # people
 TELLING = 10  # likes: enough to show a taste, and few enough to read
 METHOD = (
@@ -48,7 +48,7 @@ def about(log: Log, user: str, history: pd.DataFrame, target: str, sources: Sequ
     if len(liked):
         new = "" if target in set(used.domain) else f" is new to {target}, and"
         return f"User {user}{new} has {counted(liked.sum(), 'like')} in {gains.listed(liked.index, 3)}."
-    lack = "has only dislikes" if len(used) else "has no history in the chosen domains"
+    lack = f"has only dislikes in {gains.listed(used.domain.unique(), 3)}" if len(used) else "has no history to go on"
     if log.known(())[log.users.get_loc(user)]:
         return f"User {user} {lack}, and is known only through links to others."
     return f"User {user} {lack}, and so gets bestsellers."
@@ -72,10 +72,10 @@ def method_name(method: str) -> str:
 
 
 def history_table(history: pd.DataFrame) -> pd.DataFrame:
-    """Likes first, each kind from the latest on."""
-    rows = history.sort_values("liked", ascending=False, kind="stable")
-    table = rows.filter(["title", "domain", "rating", "count"]).rename(columns={"title": "item"})
-    return (table if rows.liked.all() else table.assign(liked=rows.liked)).rename(columns=str.capitalize)
+    """The highest ratings or counts first, and among equals the latest."""
+    values = [name for name in ("rating", "count") if name in history]
+    rows = history.sort_values(["liked", *values], ascending=False, kind="stable")
+    return rows[["title", "domain", *values]].rename(columns={"title": "item"}).rename(columns=str.capitalize)
 
 
 def reasons_table(table: pd.DataFrame) -> pd.DataFrame:

@@ -45,9 +45,13 @@ def table(
                 st.caption(f"The first {MOST_ROWS:,} of {len(rows):,} rows. The downloads hold all.")
 
 
-def prose_table(rows: pd.DataFrame) -> None:
-    """A few rows of text that wraps, where `table` would cut it off."""
-    st.table(rows.map(markdown).rename(columns=markdown), border="horizontal", hide_index=True)
+def prose_table(rows: pd.DataFrame, mark: str | None = None) -> None:
+    """A few rows of text that wraps, where `table` would cut it off. Cells that end in `mark` stand out."""
+
+    def cell(words: str) -> str:
+        return f":green-background[**{markdown(words)}**]" if mark and words.endswith(mark) else markdown(words)
+
+    st.table(rows.map(cell).rename(columns=markdown), border="horizontal", hide_index=True)
 
 
 def download(label: str, build: Callable[[], bytes | str], file: str, **more: Any) -> None:
