@@ -46,12 +46,12 @@ with opening:
     if result:
         text.finding(present.finding(result))
     # The back-test fits one method only, so on a large log it is the first to answer.
-    back_test = protocol != "later" and jobs.attempt(
+    back_test = None if protocol == "later" else jobs.attempt(
         "Back-testing", present.back_tested, study, target, sources, existing=protocol == "existing", top=top,
         method=result.leader if result else DEFAULT, **rules,
     )  # fmt: skip
     if back_test:
-        text.say(present.expectation(back_test))
+        (text.problem if present.contradicts(back_test) else text.say)(present.expectation(back_test))
 if result is None:
     st.stop()
 
@@ -60,7 +60,7 @@ for group in result.groups:
         text.heading(present.GROUPS[group].capitalize())
     widgets.chart(charts.gains_chart(result, group), f"gains:{group}")
     text.notes(present.remarks(result, group))
-text.notes(dict.fromkeys([*result.notes, *getattr(back_test, "notes", ())]))
+text.notes(present.notes(result, back_test, sources))
 
 group = next(iter(result.groups))
 if len(result.groups) > 1:
@@ -80,7 +80,7 @@ with left:
     else:
         rivals = [name for name in table.method if name != result.baseline]
         method = url.choice(
-            st.segmented_control, "Method", rivals, "method", format_func=method_name, label_visibility="collapsed"
+            st.selectbox, "Method", rivals, "method", format_func=method_name, label_visibility="collapsed", width=220
         )
         widgets.chart(charts.activity_chart(result, group, method), "activity")
 with right:

@@ -42,11 +42,11 @@ for start in range(0, len(answered), 2):
             finding = found[page]
             text.heading(present.QUESTIONS[page])
             text.say(finding.legend if page == lead else finding.sentence)
-            if finding.summary:
-                widgets.chart(finding.summary(), f"summary:{page}")
             if finding.outlook and page != lead:
                 text.say(finding.outlook)
-            navigation.link(page, navigation.PAGES[page][0])
+            if finding.summary:
+                widgets.chart(finding.summary, f"summary:{page}")
+            navigation.link(page, f"See the evidence: {navigation.PAGES[page][0]}")
 
 for page, finding in found.items():
     if not finding.answered:

@@ -1,5 +1,6 @@
 """Which method to use and what it is worth, in sentences."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -82,6 +83,14 @@ def expectation(back_test: Evaluation | str) -> str:
     )
 
 
+def contradicts(back_test: Evaluation | str) -> bool:
+    """Whether the back-test shows no clear gain, or a baseline that does better."""
+    if isinstance(back_test, str):
+        return False
+    row = tested(back_test)
+    return bool(row.verdict != "helps" or row.recall < next(iter(back_test.groups.values())).recall.max())
+
+
 def remarks(evaluation: Evaluation, group: str) -> list[str]:
     """Whom the figures are about, and what they become for real newcomers."""
     table = evaluation.groups[group]
@@ -99,6 +108,12 @@ def remarks(evaluation: Evaluation, group: str) -> list[str]:
             f"{gains.points(best.reweighted)} of every 100{against}."
         )
     return [sentence]
+
+
+def notes(evaluation: Evaluation, back_test: Evaluation | str | None, sources: Sequence[str]) -> list[str]:
+    used = [f"Besides {evaluation.target} itself, the methods draw on {gains.listed(sources, 6)}."] if sources else []
+    later = back_test.notes if isinstance(back_test, Evaluation) else ()
+    return list(dict.fromkeys([*used, *evaluation.notes, *later]))
 
 
 def _trending(table: pd.DataFrame, row: pd.Series) -> str:

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from crossrec_core.analysis.evaluation import Evaluation
 from crossrec_core.present import gains, theme
-from crossrec_core.present.evaluation import BASELINES, spoken
+from crossrec_core.present.evaluation import BASELINES, spoken, tested
 from crossrec_core.present.forest import forest
 from crossrec_core.present.lists import method_name
 
@@ -16,8 +16,16 @@ def gains_chart(evaluation: Evaluation, group: str | None = None) -> go.Figure:
     """Each method's gain over the baseline; by default in the first group."""
     table = evaluation.groups[group or next(iter(evaluation.groups))]
     table = table[table.method != evaluation.baseline]
-    rows = table.assign(label=table.method.map(method_name), low=table.gain_low, high=table.gain_high)
-    return forest(rows, f"Gain over {spoken(evaluation.baseline)}, per 100 liked items")
+    return _forest(table.assign(label=table.method.map(method_name)), evaluation.baseline)
+
+
+def leader_chart(evaluation: Evaluation, back_test: Evaluation | str) -> go.Figure:
+    """The leading method's gain on hidden likes above that in its back-test. With no back-test, every method's."""
+    if isinstance(back_test, str):
+        return gains_chart(evaluation)
+    table = next(iter(evaluation.groups.values()))
+    rows = pd.DataFrame([table[table.method == evaluation.leader].iloc[0], tested(back_test)])
+    return _forest(rows.assign(label=["Hidden likes", "Back-test"]), evaluation.baseline)
 
 
 def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure:
@@ -31,9 +39,9 @@ def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure
         error = {"array": 100 * (rows.high - rows.recall), "arrayminus": 100 * (rows.recall - rows.low)}
         figure.add_bar(
             x=[f"{row.likes}<br>{row.users:,} people" for row in rows.itertuples()], y=100 * rows.recall,
-            name=method_name(name), marker_color=colour, hoverinfo="text",
+            name=method_name(name), marker_color=colour, marker_opacity=1 if name == method else 0.45, hoverinfo="text",
             error_y={**error, "color": theme.NEUTRAL, "thickness": 1.5, "width": 4},
-            hovertext=[f"{method_name(name)}: {gains.figure(row.recall, row.low, row.high)}" for row in rows.itertuples()],
+            hovertext=[gains.figure(row.recall, row.low, row.high) for row in rows.itertuples()],
         )  # fmt: skip
     return figure
 
@@ -66,3 +74,9 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         "Novelty": [f"{row.novelty:.1f}" for row in rows],
     }
     return pd.DataFrame(columns, index=table.index)
+
+
+def _forest(rows: pd.DataFrame, baseline: str) -> go.Figure:
+    return forest(
+        rows.assign(low=rows.gain_low, high=rows.gain_high), f"Gain over {spoken(baseline)}, per 100 liked items"
+    )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from crossrec_core.analysis.correlation import NO_USERS, STRENGTHS, TOO_FEW
 from crossrec_core.present import (
     audience,
     correlation,
@@ -18,14 +19,14 @@ from crossrec_core.present import (
     selection,
     selection_charts,
 )
-from crossrec_core.present.gains import listed
+from crossrec_core.present.forest import forest
 from crossrec_core.study.study import Study
 from crossrec_core.work.errors import InputError
 
 Sources = tuple[str, ...]
 
 MOST_IN_SUMMARY = 6  # rows of a summary's picture
-EXAMPLES, EXAMPLE_ITEMS = 3, 4
+EXAMPLES, EXAMPLE_ITEMS = 3, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +34,8 @@ class Finding:
     sentence: str
     outlook: str = ""  # the back-test, or a warning: never to be shown apart from the sentence
     notes: Sequence[str] = ()
-    charts: Sequence[Callable[[], go.Figure]] = ()  # drawn on request
-    summary: Callable[[], go.Figure] | None = None  # a small picture
+    charts: Sequence[Callable[[], go.Figure]] = ()  # for the report, so drawn on request
+    summary: go.Figure | None = None  # a small picture, for the page
     table: pd.DataFrame | None = None  # in words, with no user id
     how: str = ""
     legend: str = ""  # how to read the small picture
@@ -43,20 +44,28 @@ class Finding:
 
 def _audience(study: Study, target: str, sources: Sources) -> Finding:
     found = study.forecast(target, sources)
-    charts = [partial(audience.gains_chart, found.back_test, audience.usual_size(found))] if found.back_test else []
-    caution = "This tells who will come, not whom a message would persuade."
-    return Finding(audience.finding(found, target, None), caution, audience.doubts(found), charts, how=audience.METHOD)
+    test, size = found.back_test, audience.usual_size(found)
+    return Finding(
+        audience.finding(found, target, None), "This tells who will come, not whom a message would persuade.",
+        audience.doubts(found), [partial(audience.gains_chart, test, size)] if test else [],
+        audience.found_chart(test, size).update_layout(height=190) if test else None, how=audience.METHOD,
+    )  # fmt: skip
 
 
 def _correlations(study: Study, target: str, sources: Sources) -> Finding:
     found = study.correlations(tuple(sorted((target, *sources))))
-    first = correlation.ranked(found.table, target).iloc[0]
-    dated = first.domain_a == target and correlation.pair_notes(study.pair(target, first.domain_b))
-    warning = f"Part of the link to {first.domain_b} may reflect when people were active more than their taste."
-    notes = [*(dated or ()), *found.notes, "Grey cells show no clear relation."]
-    charts = [partial(correlation.heatmap, found.table, target)]
-    sentence = correlation.finding(found.table, target)
-    return Finding(sentence, warning if dated else "", notes, charts, how=correlation.METHOD)
+    pairs = correlation.ranked(found.table, target)
+    own = pairs[(pairs.domain_a == target) & ~pairs.remark.isin([NO_USERS, TOO_FEW])].head(MOST_IN_SUMMARY)
+    related = own.remark.isin(STRENGTHS.values())
+    dated = [note for name in own.domain_b[related][:1] for note in correlation.pair_notes(study.pair(target, name))]
+    rows = own.assign(label=own.domain_b, gain=own.held_out, verdict=np.where(related, "", "unclear"))
+    return Finding(
+        correlation.finding(found.table, target),
+        "Part of that link may reflect when people were active more than their taste." if dated else "",
+        [*dated, *found.notes, "Grey cells show no clear relation."],
+        [partial(correlation.heatmap, found.table, target)],
+        forest(rows, f"Correlation with {target}", scale=1, digits=2) if len(rows) else None, how=correlation.METHOD,
+    )  # fmt: skip
 
 
 def _lists(study: Study, target: str, sources: Sources) -> Finding:
@@ -69,18 +78,20 @@ def _lists(study: Study, target: str, sources: Sources) -> Finding:
     letters = rows.user.map(dict(zip(rows.user.unique(), "ABC", strict=False))).where(rows["rank"] == 1, "")
     table = pd.DataFrame({"Person": letters, "Item": rows.title, "Why": rows.because})
     notes = ["The examples were picked for a history of readable length, not for how good their lists are."]
-    return Finding(lists.finding(found, target), notes=notes, table=table, how=lists.METHOD)
+    summary = None if found.table.empty else lists.overlap_chart(found)
+    return Finding(lists.finding(found, target), notes=notes, summary=summary, table=table, how=lists.METHOD)
 
 
 def _evaluation(study: Study, target: str, sources: Sources) -> Finding:
     found = study.evaluation(target, sources)
     test = evaluation.back_tested(study, target, sources, existing=found.protocol == "existing", method=found.leader)
-    (group, table), chart = next(iter(found.groups.items())), partial(evaluation_charts.gains_chart, found)
-    notes = [f"The methods draw on {listed(sources, 6)}."] if sources else []
-    notes += [*evaluation.remarks(found, group), *found.notes, *(() if isinstance(test, str) else test.notes)]
+    group, table = next(iter(found.groups.items()))
     return Finding(
-        evaluation.finding(found), evaluation.expectation(test), list(dict.fromkeys(notes)), [chart], chart,
-        evaluation_charts.readable(table), evaluation.METHOD, "Each method, tried on the same hidden likes.",
+        evaluation.finding(found), evaluation.expectation(test),
+        [*evaluation.remarks(found, group), *evaluation.notes(found, test, sources)],
+        [partial(evaluation_charts.gains_chart, found)], evaluation_charts.leader_chart(found, test),
+        evaluation_charts.readable(table).drop(columns=["Gain", "Verdict"]), evaluation.METHOD,
+        f"Measured on hidden likes in {target}, with lists of {found.top} items.",
     )  # fmt: skip
 
 
@@ -89,7 +100,7 @@ def _graphs(study: Study, target: str, sources: Sources) -> Finding:
         raise InputError("The log has no graph: no links between users or items, and no tags.")
     found = study.kernel_weights(target)
     notes, charts = [kernels.how_tested(found), *found.notes], [partial(kernels.gains_chart, found)]
-    return Finding(kernels.finding(found), notes=notes, charts=charts, how=kernels.METHOD)
+    return Finding(kernels.finding(found), notes=notes, charts=charts, summary=charts[0](), how=kernels.METHOD)
 
 
 def _selection(study: Study, target: str, sources: Sources) -> Finding:
@@ -104,7 +115,7 @@ def _selection(study: Study, target: str, sources: Sources) -> Finding:
     return Finding(
         selection.advice(found), selection.expectation(found),
         [selection.TWO_GAINS, *selection.remarks(found), *found.notes], charts,
-        partial(selection_charts.gains_chart, found, most=MOST_IN_SUMMARY), selection_charts.readable(found),
+        selection_charts.gains_chart(found, most=MOST_IN_SUMMARY), selection_charts.readable(found),
         selection.METHOD, legend,
     )  # fmt: skip
 

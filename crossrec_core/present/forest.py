@@ -21,9 +21,9 @@ def forest(rows: pd.DataFrame, axis: str = gains.AXIS, scale: float = 100, digit
     verdicts = rows.verdict.fillna("").to_numpy()
     numbers = [
         "not tested"
-        if pd.isna(gain)
-        else f"<b>{gain:z.{digits}f}</b> ({low:z.{digits}f} to {high:z.{digits}f}) {verdict}".replace("-", "−")
-        for (gain, low, high), verdict in zip(values.to_numpy(), verdicts, strict=True)
+        if pd.isna(row[0])
+        else "<b>{}</b> ({} to {}) ".format(*(gains.number(value, digits) for value in row)) + verdict
+        for row, verdict in zip(values.to_numpy(), verdicts, strict=True)
     ]
     left, right = min(values.fillna(0).to_numpy().min(initial=0), 0), values.fillna(0).to_numpy().max(initial=0)
     room = 0.06 * (right - left) or 1

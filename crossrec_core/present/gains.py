@@ -5,9 +5,14 @@ from collections.abc import Iterable
 AXIS = "More found of every 100 liked items"
 
 
+def number(value: float, digits: int = 1) -> str:
+    """What is too small for its digits keeps one more, so that it does not pass for zero."""
+    hidden = round(value, digits) == 0 and round(value, digits + 1) != 0
+    return f"{value:z.{digits + int(hidden)}f}".replace("-", "−")
+
+
 def points(recall: float) -> str:
-    """`2.1`; what is too small for that keeps a second decimal, so that it does not pass for zero."""
-    return f"{100 * recall:z.{2 if 0.00005 <= abs(recall) < 0.0005 else 1}f}".replace("-", "−")
+    return number(100 * recall)
 
 
 def span(low: float, high: float) -> str:

@@ -10,9 +10,9 @@ from crossrec_core.present.glossary import counted
 
 MIN_RANKED = 5  # with fewer candidates, even a perfect order can be chance
 TWO_GAINS = (
-    "A domain's own gain is that of its taste alone: both sides already know who uses which domain, when they were "
-    "active, and any links between users. The combination's gain is that of the whole blend with the added domains over "
-    "the blend without them, on users who took no part in the choice, so it is often larger."
+    "A row's gain is that of the domain's taste alone: with and without it, the test knows who uses which domain, "
+    "when they were active, and any links between users. The combination's gain counts all that its domains bring to "
+    "the whole blend, so it is often larger. It is measured on users who took no part in the choice."
 )
 METHOD = (
     "Some users' likes in the target are hidden, and the same people get lists with and without each candidate. As a "
@@ -37,15 +37,15 @@ def advice(selection: Selection) -> str:
     if combination is None or combination.gain is None:
         return _without_combination(selection)
     names, gain = gains.listed(combination.added, 6), combination.gain
-    several = len(combination.added) > 1
-    found = f"{'together they find' if several else 'it finds'} {_more(gain, target)}"
-    found += f" than {gains.listed(selection.base)} alone" if selection.base else ""
+    before = f"with {gains.listed(selection.base)} alone" if selection.base else "without"
+    found = f"with {'them' if combination.added[1:] else 'it'}, lists find {_more(gain, target)} than {before}"
     replayed = combination.back_test.verdict if combination.back_test else None
     if gain.verdict != "helps":
         lead = "is the best lead, but unproven" if gain.verdict == "unclear" else "looked best, but did not hold up"
-        return f"Adding {names} {lead}: for users who took no part in the choice, {found}."
+        return f"Adding {names} {lead}: {found}, for users who took no part in the choice."
     if replayed == "hurts":
-        return f"Hold off on {names}: {found} in a test on hidden likes, but the back-test shows a loss."
+        loss = "lose to recent bestsellers" if combination.against_trending else "do worse"
+        return f"Hold off on {names}: {found}, but {loss} in the back-test."
     if "helps" not in set(sources.verdict[sources.candidate.isin(combination.added)]):
         return (
             f"Adding {names} may be worth a trial: {found}. But taste alone shows no clear gain, so this may come "
@@ -65,7 +65,8 @@ def expectation(selection: Selection) -> str:
             return f"There is no back-test. {why} Real newcomers may gain less."
         return ""
     rival = " than recent bestsellers, which need no other domain" if combination.against_trending else ""
-    lead = "The gain to expect: in a" if test.verdict == "helps" else "In a"
+    sure = test.verdict == "helps" and combination.gain and combination.gain.verdict == "helps"
+    lead = "The gain to expect: in a" if sure else "In a"
     added = gains.listed(combination.added, 6)
     return f"{lead} back-test on {test.users:,} real first-time users, adding {added} found {_more(test)}{rival}."
 
@@ -76,7 +77,9 @@ def candidate_finding(selection: Selection, name: str) -> str:
     if pd.isna(row.gain):
         return f"{name} could not be tried. {row.remark} {reach}."
     sentence = f"Knowing people's taste in {name} finds {gains.more(row.gain, row.low, row.high, selection.target)}."
-    if row.verdict == "unclear":
+    if row.verdict == "unclear" and (row.low > 0 or row.high < 0):
+        sentence += " That is too small a difference for a verdict."
+    elif row.verdict == "unclear":
         sentence += f" That is unclear, not useless: a gain below {gains.points(row.detectable)} can be missed here."
     return f"{sentence} {reach}, and shares {counted(row.shared_users, 'user')} with it."
 
@@ -110,7 +113,7 @@ def hypothesis(selection: Selection) -> str:
         for role in ("source", "bridge")
         if len(rows := in_role(selection, role))
     ]
-    return " ".join(["The paper expects the more correlated domain to help more.", *parts])
+    return " ".join(["The paper behind this method expects a more correlated domain to help more.", *parts])
 
 
 def linking_finding(linking: pd.DataFrame, name: str) -> str:

@@ -18,7 +18,7 @@ MOST_NAMED = 8  # points; among more, only those with a verdict are named
 def gains_chart(selection: Selection, role: str = "source", most: int | None = None) -> go.Figure:
     """A point's `customdata` is its candidate, in a list."""
     rows = in_role(selection, role).iloc[:most].set_index("candidate")
-    return forest(rows.assign(label=rows.index), f"Gain from {'taste' if role == 'source' else 'the bridge'}, per 100")
+    return forest(rows.assign(label=rows.index), GAIN)
 
 
 def correlation_chart(selection: Selection, role: str = "source") -> go.Figure:
@@ -33,8 +33,8 @@ def correlation_chart(selection: Selection, role: str = "source") -> go.Figure:
     for verdict, part in rows.groupby("verdict"):
         look = theme.VERDICTS[str(verdict)]
         figure.add_scatter(
-            x=part.correlation, name=verdict, mode="markers+text", textposition="middle right",
-            text=[f" {chart_text(name, 20)}" if name in named else "" for name in part.candidate], cliponaxis=False,
+            x=part.correlation, name=verdict, mode="markers+text", textposition="top right",
+            text=[chart_text(name, 20) if name in named else "" for name in part.candidate], cliponaxis=False,
             marker={"color": look.colour, "symbol": look.symbol, "size": 12},
             **_with_intervals(part, part.candidate.map(chart_text), look.colour),
         )  # fmt: skip
