@@ -85,7 +85,8 @@ def how_tested(kernels: Kernels) -> str:
 
 def ends_table(ends: pd.DataFrame) -> pd.DataFrame:
     """A column for each end of an eigenvector: its first tags, if the graph has any, then its first items."""
-    columns = {}
+    reach, columns = ends.value.abs(), {}
+    ends = ends[reach >= reach.groupby([ends.end, ends.kind]).transform("max") / 4]  # the rest lie near the middle
     for end, heading in (("high", "One end"), ("low", "The other end")):
         tags, items = (ends.name[(ends.end == end) & (ends.kind == kind)].head(END) for kind in ("tag", "item"))
         columns[heading] = pd.Series([f"Tags: {', '.join(tags)}"] * bool(len(tags)) + items.tolist(), dtype=str)

@@ -60,3 +60,14 @@ def test_a_name_stays_text_in_the_charts():
     result = kernels(graph("<a href=x>", 0.1, "helps"))
     for figure in (present.weights_chart(result), present.gains_chart(result)):
         assert not any("<a" in label for label in figure.layout.yaxis.ticktext)
+
+
+def test_an_end_names_only_what_lies_far_out():
+    rows = [
+        ("high", "tag", "jazz", 9),
+        ("high", "tag", "live", 1),
+        ("high", "item", "Blue", 1),
+        ("low", "item", "Red", -1),
+    ]
+    table = present.ends_table(pd.DataFrame(rows, columns=["end", "kind", "name", "value"]))
+    assert table.to_numpy().T.tolist() == [["Tags: jazz", "Blue"], ["Red", ""]]
