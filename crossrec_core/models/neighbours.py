@@ -10,6 +10,7 @@ from crossrec_core.models.algebra import CACHED_CELLS, batches, exact_unit, inve
 from crossrec_core.models.task import People
 
 NEAREST = 150
+GROUPS = 1024
 
 Rows = np.ndarray | csr_array
 
@@ -69,8 +70,12 @@ def _directions(rows: Rows, rarity: np.ndarray | None) -> tuple[np.ndarray, Rows
 def _nearest(cosines: np.ndarray) -> csr_array:
     """Users tied with the last of the nearest all count, so that the order of ids decides nothing."""
     count, width = cosines.shape
-    place = max(width - NEAREST, 0)
-    floor = np.maximum(np.partition(cosines, place, axis=1)[:, place, None], np.float32(1e-6))
+    # Among many users, the best of each of some groups give a floor that lets in a few more, at a fraction of the cost.
+    leaders = (
+        cosines[:, : width // GROUPS * GROUPS].reshape(count, -1, GROUPS).max(1) if width > 8 * GROUPS else cosines
+    )
+    place = max(leaders.shape[1] - NEAREST, 0)
+    floor = np.maximum(np.partition(leaders, place, axis=1)[:, place, None], np.float32(1e-6))
     cells = np.flatnonzero(cosines >= floor)
     starts = np.searchsorted(cells, np.arange(count + 1) * width).astype(np.int32)
     return csr_array((cosines.ravel()[cells] ** 2, (cells % width).astype(np.int32), starts), cosines.shape)
