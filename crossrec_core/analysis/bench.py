@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -17,9 +18,11 @@ from crossrec_core.models.signals import Signal, Signals
 from crossrec_core.models.task import People
 from crossrec_core.models.trial import Trial, inner_trial
 from crossrec_core.work.errors import InputError
+from crossrec_core.work.store import Key
 
 T = TypeVar("T")
 Sources = tuple[str, ...]
+Part = tuple[str, Sources]  # a kind of signal, and the domains that it reads
 
 
 class Bench:
@@ -33,7 +36,7 @@ class Bench:
 
     def mixed(self, sources: Sources) -> np.ndarray:
         """Each user's recall under the blend's first stage with the taste signals of these sources."""
-        return self.trial.task.store.get(("mixed", sources), lambda: self._mixed(sources), view=True)
+        return self._once(("mixed", sources), partial(self._mixed, sources))
 
     def in_full(self, method: str, sources: Sources, rows: np.ndarray, bridge: str | None = None) -> np.ndarray:
         """The recall of these rows under a whole method. A bridge is aligned, but nobody's history in it is used."""
@@ -53,34 +56,36 @@ class Bench:
         trial, inner = self.trial, self.inner
         if inner is None or not len(trial.people):
             return self.in_full("popular", (), np.arange(len(trial.people)))
-        parts: dict[object, Callable[[Signals], list[Signal]]] = {"shared": self._shared}
-        parts |= {(name,): lambda signals, name=name: signals.taste(name) for name in sources}  # type: ignore[misc]
-        parts["common", sources] = lambda signals: signals.common(sources)
-        columns, offered = {}, {}
-        for key, choose in parts.items():
-            columns |= self._once(("columns", key), lambda: self._columns(inner, choose))  # noqa: B023
-            offered |= {signal.name: (key, signal) for signal in choose(self.signals)}
+        parts: list[Part] = [("shared", ()), ("common", sources), *(("taste", (name,)) for name in sources)]
+        columns: dict[str, np.ndarray] = {}
+        for part in parts:
+            columns |= self._once(("columns", part), partial(self._columns, inner, part))
         weights = mixture.fit(columns, self.inner_signals, inner.answers)
         evidence = {
-            name: self._once(("evidence", key, name), lambda: Evidence.of(signal, self.signals, trial.people))  # noqa: B023
-            for name, (key, signal) in offered.items()
-            if name in weights
+            signal.name: self._once(
+                ("evidence", part, signal.name), partial(Evidence.of, signal, self.signals, trial.people)
+            )
+            for part in parts
+            for signal in self._offered(self.signals, part)
+            if signal.name in weights
         }
         mixer = mixture.Mixer(evidence, weights, self.signals, len(trial.people))
         return _recall(trial.filter.ranked(mixer, trial.seen, self.top, CACHED_CELLS)[0], trial.answers)
 
-    def _shared(self, signals: Signals) -> list[Signal]:
-        own = signals.own() if self.existing else []
-        return [*signals.members(signals.task.sources), *signals.period(), *signals.graphs(), *own]
+    def _offered(self, signals: Signals, part: Part) -> list[Signal]:
+        kind, names = part
+        if kind == "shared":
+            return signals.given(self.existing)
+        return signals.common(names) if kind == "common" else signals.taste(*names)
 
-    def _columns(self, inner: Trial, choose: Callable[[Signals], list[Signal]]) -> dict[str, np.ndarray]:
+    def _columns(self, inner: Trial, part: Part) -> dict[str, np.ndarray]:
         signals = self.inner_signals
         return {
             signal.name: mixture.likelihoods(Evidence.of(signal, signals, inner.people), signals, inner.answers)
-            for signal in choose(signals)
+            for signal in self._offered(signals, part)
         }
 
-    def _once(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
+    def _once(self, key: Key, compute: Callable[[], T]) -> T:
         return self.trial.task.store.get(key, compute, view=True)
 
 

@@ -23,6 +23,7 @@ END_ITEMS = 5
 KNOWN_ITEMS = 100  # the ends of an axis are taken from at most this many bestsellers
 
 NO_USERS, TOO_FEW, UNCLEAR = "no shared users", "too few shared users to tell", "no clear relation"
+CLEARLY = 1.5  # half-widths of its interval above zero, or a log's many pairs would show relations by chance
 STRENGTHS = {0.4: "strongly related", 0.2: "moderately related", 0.0: "weakly related"}
 COLUMNS = ["domain_a", "domain_b", "shared_users", "in_sample", "held_out", "chance", "low", "high", "remark"]
 
@@ -49,7 +50,7 @@ class Correlation:
     def remark(self) -> str:
         if self.shared_users <= DIMENSIONS:
             return TOO_FEW if self.shared_users else NO_USERS
-        if self.low <= 0:
+        if self.held_out <= CLEARLY * (self.held_out - self.low):
             return UNCLEAR
         return next(words for least, words in STRENGTHS.items() if self.held_out >= least)
 

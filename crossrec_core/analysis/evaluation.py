@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,7 @@ def evaluate(
     names = tuple(sorted({*map(checked, methods or usual_methods(task, protocol)), "popular", baseline}))
     request = protocol, cutoff, only, names, max(top, DEPTH), rules or Rules()
     outcome = task.store.get(("evaluation", *task.key, *request), lambda: _run(task, *request))
-    groups, bands, notes = {}, [], list(outcome.notes)
+    groups, bands, notes = {}, [], [*outcome.notes, *length_note(task, top)]
     for group, rows in outcome.people.groupby(np.where(outcome.people.existing, "existing", "newcomers")):
         if rows.user.nunique() < MIN_USERS:
             who = "existing" if group == "existing" else "first-time"
@@ -108,6 +109,14 @@ def evaluate(
     by_activity = pd.concat(bands, ignore_index=True) if bands else pd.DataFrame()
     ordered = dict(sorted(groups.items(), reverse=True))
     return Evaluation(task.target, protocol, top, baseline, ordered, by_activity, tuple(notes))
+
+
+def length_note(task: Task, top: int) -> tuple[str, ...]:
+    liked = np.count_nonzero(task.log[task.target].popularity)
+    note = (
+        f'A list of {top:,} covers much of the {liked:,} liked items in "{task.target}", so methods can differ little.'
+    )
+    return (note,) if 2 * top > liked else ()
 
 
 def twin_note(task: Task) -> tuple[str, ...]:
@@ -179,9 +188,9 @@ def _measures(
             "method": name,
             **dict(zip(("recall", "low", "high"), np.clip(interval(recalls[name]), 0, 1), strict=True)),
         }
-        others = {
+        others: dict[str, Any] = {
             "ndcg": np.clip(interval(per_user(metrics.ndcg(found[name], answers))), 0, 1),
-            "coverage": metrics.coverage(items, np.count_nonzero(popularity)),
+            "coverage": metrics.coverage(items, int(np.count_nonzero(popularity))),
             "novelty": interval(per_user(metrics.novelty(items, popularity))),
         }
         row |= {measure: figures[0] for measure, figures in others.items()}

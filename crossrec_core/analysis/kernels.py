@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from crossrec_core.analysis.comparison import MIN_USERS
-from crossrec_core.analysis.kernel_trials import Variant, check_protocol, trial
+from crossrec_core.analysis.evaluation import length_note
+from crossrec_core.analysis.kernel_trials import TOP, Variant, check_protocol, trial
 from crossrec_core.data.graph import Graph, Side
 from crossrec_core.models.algebra import inverse
 from crossrec_core.models.kernel_fit import METHODS, PLAIN, RANK, features, fit, graphs_on
@@ -104,6 +105,8 @@ def _kernels(task: Task, rank: int | None, protocol: str | None) -> Kernels:
         tested = [graph for graph in graphs if (protocol or COLD[graph.side]) == chosen]
         result = trial(task, rank, chosen, [Variant(), *(Variant(without=graph.digest) for graph in tested)])
         units = f"{len(result.pairs):,} {'items' if chosen == 'new-items' else 'users'}"
+        if result.measure != "rmse" and chosen != "new-items":
+            notes += length_note(task, TOP)
         if len(result.pairs) < MIN_USERS:
             notes.append(f"Only {units} can be tested ({chosen}); a verdict needs {MIN_USERS}.")
         elif result.sampled:

@@ -10,7 +10,7 @@ from crossrec_core.analysis.bench import Sources
 from crossrec_core.analysis.combination import Combination, combine
 from crossrec_core.analysis.comparison import MIN_USERS, compare, interval
 from crossrec_core.analysis.correlation import correlation
-from crossrec_core.analysis.evaluation import twin_note
+from crossrec_core.analysis.evaluation import length_note, twin_note
 from crossrec_core.analysis.trials import Trials
 from crossrec_core.models.embedding import embeddings
 from crossrec_core.models.task import Task
@@ -68,7 +68,7 @@ def _select(trials: Trials, base: Sources, advice: bool) -> Selection:
             f'There is no domain left to try for "{task.target}". Selection needs a log with a second domain that '
             "shares users with it and is not in the base: a domain column, or one file a domain."
         )
-    notes = (*trials.plan.notes, *twin_note(task))
+    notes = (*trials.plan.notes, *twin_note(task), *length_note(task, trials.top))
     result = Selection(task.target, base, trials.top, trials.protocol, candidates, _table([]), notes)
     rows: list[dict[str, object]] = []
 

@@ -104,7 +104,7 @@ def recommend(study: Study, output: Path | None, user: tuple[str, ...] = (), **t
 
     if user and "users" in typed:
         raise InputError("Name the users with --user or with --users, not both.")
-    made = study.lists(**typed | ({"users": user} if user else {}))
+    made = study.lists(users=user or typed.pop("users", None), **typed)
     deliver(made.table, output)
     say(*made.notes, finding(made, study.task(typed.get("target")).target))
 
@@ -117,7 +117,7 @@ def recommend(study: Study, output: Path | None, user: tuple[str, ...] = (), **t
 )
 def evaluate(study: Study, output: Path | None, **typed: Any) -> None:
     """Score every method against the bestsellers, on hidden likes."""
-    from crossrec_core.present.evaluation import expectation, finding
+    from crossrec_core.present.evaluation import back_tested, expectation, finding
 
     found = study.evaluation(**typed)
     if output:
@@ -126,12 +126,16 @@ def evaluate(study: Study, output: Path | None, **typed: Any) -> None:
         say(f"{group.capitalize()}: {table.users[0]:,} users.")
         deliver(table, None, width=11)
     say(*found.notes, finding(found))
-    if found.protocol != "later" and study.log.period:
-        same = {name: value for name, value in typed.items() if name not in ("protocol", "methods")}
-        try:
-            say(expectation(study.back_test(existing=found.protocol == "existing", method=found.leader, **same)))
-        except InputError as error:
-            say(f"There is no back-test. {error}")
+    if found.protocol != "later":
+        same = {
+            name: value for name, value in typed.items() if name not in ("target", "sources", "protocol", "methods")
+        }
+        same |= {"existing": found.protocol == "existing", "method": found.leader}
+        say(
+            expectation(
+                back_tested(study, found.target, study.task(found.target, typed.get("sources")).sources, **same)
+            )
+        )
 
 
 @command(
@@ -201,11 +205,12 @@ def predict(study: Study, output: Path | None, **typed: Any) -> None:
 )
 def audience(study: Study, output: Path | None, **typed: Any) -> None:
     """Rank the target's newcomers by their chance of a first visit, with offers."""
-    from crossrec_core.present.audience import CAUSE, finding
+    from crossrec_core.present.audience import CAUSE, CONTROL, doubts, finding
 
     made, target = study.campaign(**typed), study.task(typed.get("target")).target
     deliver(made.table, output, width=6)
-    say(*made.forecast.notes, *made.offers.notes, finding(made.forecast, target, typed.get("size")), CAUSE)
+    say(*made.offers.notes, finding(made.forecast, target, typed.get("size")), *doubts(made.forecast), CAUSE)
+    say(CONTROL if (made.table.group == "control").any() else "")
 
 
 @command(options.target, options.sources, writes=".html")

@@ -71,7 +71,7 @@ class Domain:
             with np.errstate(invalid="ignore"):
                 total = np.bincount(pair, np.where(stands, value, 0)) / np.bincount(pair, stands)
         else:
-            total = np.bincount(pair, value)
+            total = np.add.reduceat(value, starts)
         first = np.fmin.reduceat(time, starts)
         return pd.DataFrame({"user": user[starts], "item": item[starts], "value": total, "time": first})
 

@@ -44,7 +44,7 @@ class Log:
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(*(part.digest for part in (*self.domains.values(), *self.graphs)))
+        return digest_of([one.digest for one in self.domains.values()], [one.digest for one in self.graphs])
 
     @cached_property
     def period(self) -> tuple[float, float] | None:

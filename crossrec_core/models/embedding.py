@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -28,9 +28,9 @@ class Embedding:
     items: np.ndarray  # items × dimensions; zero for an item that shares no history with another
     centre: np.ndarray  # the mean user
 
-    @property
+    @cached_property
     def trained(self) -> np.ndarray:
-        return self.items.any(axis=1)
+        return np.count_nonzero(self.items, axis=1) > 0
 
     @property
     def centred(self) -> np.ndarray:

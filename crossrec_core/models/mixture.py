@@ -75,11 +75,11 @@ class Mixer:
     """The sum is linear, so the signals' weights are mixed first and multiplied by one stacked basis."""
 
     def __init__(self, evidence: Mapping[str, Evidence], weights: Weights, signals: Signals, count: int) -> None:
-        used = [(evidence[name], np.float32(both)) for name, both in weights.items() if name in evidence]
+        used = [(evidence[name], np.array(both, np.float32)) for name, both in weights.items() if name in evidence]
         rest = 1 - sum((both.sum() * one.knows for one, both in used), np.zeros(count, np.float32))
         plain = Evidence(csr_array(np.maximum(rest, FLOOR)[:, None]), csr_array(signals.bestsellers[None]))
         bases, parts, start = [signals.likes], [], signals.likes.shape[0]
-        for one, both in [*used, (plain, np.float32([1, 0]))]:
+        for one, both in [*used, (plain, np.array([1, 0], np.float32))]:
             parts.append((one.weights, both, 0 if one.basis is None else start))
             if one.basis is not None:
                 bases.append(one.basis)

@@ -27,7 +27,7 @@ class _Nearest(ABC):
     def fit(self, task: Task) -> tuple[dict[str, Embedding], dict[str, np.ndarray]]: ...
 
     def knows(self, people: People) -> np.ndarray:
-        return self._people(people).any(axis=1)
+        return np.count_nonzero(self._people(people), axis=1) > 0
 
     def scores(self, people: People) -> np.ndarray:
         return np.where(self.items.any(axis=1), exact_unit(self._people(people)) @ self.items.T, np.float32(-np.inf))

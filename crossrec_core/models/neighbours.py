@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -12,7 +13,7 @@ from crossrec_core.models.task import People
 NEAREST = 150
 GROUPS = 1024
 
-Rows = np.ndarray | csr_array
+Rows: TypeAlias = np.ndarray | csr_array
 
 
 class Neighbours:

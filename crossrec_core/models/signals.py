@@ -3,7 +3,7 @@
 For most, the basis is the likes of the target's users, and the weights say who resembles the person.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -49,13 +49,13 @@ class Signals:
 
     def all(self, existing: bool) -> list[Signal]:
         sources = self.task.sources
-        return [
-            *self.members(sources), *self.period(), *self.graphs(), *self.common(sources),
-            *(signal for name in sources for signal in self.taste(name)),
-            *(self.own() if existing else ()),
-        ]  # fmt: skip
+        return [*self.given(existing), *self.common(sources), *(one for name in sources for one in self.taste(name))]
 
-    def members(self, sources: Sequence[str]) -> list[Signal]:
+    def given(self, existing: bool) -> list[Signal]:
+        """All that needs no knowledge of anyone's taste in the sources."""
+        return [*self.members(), *self.period(), *self.graphs(), *(self.own() if existing else ())]
+
+    def members(self) -> list[Signal]:
         """No resemblance: the target's users who are also in each source."""
 
         def signal(name: str) -> Signal:
@@ -63,7 +63,7 @@ class Signals:
             reason = Reason("Popular with people who also use {name}", name)
             return Signal(f"members {name}", BESTSELLERS, reason, lambda people: _any(people.likes[name]), basis)
 
-        return [signal(name) for name in sources]
+        return [signal(name) for name in self.task.sources]
 
     def taste(self, name: str) -> list[Signal]:
         """All that reads a person's likes in one domain: resemblance by like rows and by vectors, and item graphs."""

@@ -49,7 +49,7 @@ class Task:
 
     def on(self, train: Log) -> "Task":
         """The same task on what a split left, in a scratch store that reuses what the split did not touch."""
-        return replace(self, log=train, store=self.store.only("embedding", "spectrum"))
+        return replace(self, log=train, store=self.store.scratch(train.digest, "embedding", "spectrum"))
 
 
 @dataclass(frozen=True, eq=False)

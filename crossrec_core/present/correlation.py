@@ -15,7 +15,7 @@ MEASURES = {"held_out": "Held out", "in_sample": "In sample", "chance": "Chance"
 METHOD = (
     f"Each domain is embedded by itself. A pair's figure is the mean of its top {TOP} canonical correlations, from "
     "the shared users who have a like in both. The axes are found on four fifths of them and measured on the rest, "
-    "in turn. Each interval stands alone, so among many unrelated pairs about one in forty will look related. "
+    "in turn. A pair is called related from three standard errors above zero, which chance rarely gives. "
     "A correlation shows that likes go together, not that combining the two domains improves recommendations."
 )
 

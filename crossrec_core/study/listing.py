@@ -63,7 +63,7 @@ def for_people(task: Task, method: str, rules: Rules, top: int, people: People, 
     serve = partial(_serve, task, method, filter_, top, people, ids)
     tables, common, unserved = zip(*side_by_side(serve, parts, "Making the lists", here=True), strict=True)
     table, notes = pd.concat(tables, ignore_index=True), [*twin_note(task), *getattr(model, "notes", ())]
-    if sum(unserved):
+    if sum(unserved) and len(people) > 1:
         notes.append(
             f"{sum(unserved):,} of {len(people):,} get bestsellers, as {method} has nothing to go on for them."
         )

@@ -11,10 +11,12 @@ from typing import IO, Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 import pandas as pd
 
 from crossrec_core.analysis import audience, correlation, evaluation, kernels, linking, overview, selection
+from crossrec_core.analysis.evaluation import Evaluation
 from crossrec_core.analysis.protocols import usual_protocol
 from crossrec_core.analysis.trials import Trials
 from crossrec_core.data import load
 from crossrec_core.data.graph import Side
+from crossrec_core.data.load import Source
 from crossrec_core.data.log import Log
 from crossrec_core.models import blend
 from crossrec_core.models.lists import Rules
@@ -60,7 +62,7 @@ class Study:
         self.jobs, self.scheduler = jobs, scheduler
 
     @classmethod
-    def load(cls, *logs: load.Source, **options: Any) -> Self:
+    def load(cls, *logs: Source, **options: Any) -> Self:
         """Read files, folders or DataFrames, or open one saved study. Options are those of `load` and of `Study`."""
         own = {name: options.pop(name) for name in ("seed", "embedding", "jobs", "scheduler") if name in options}
         if any(str(getattr(log, "name", log)).lower().endswith(".crossrec") for log in logs):
@@ -179,7 +181,7 @@ class Study:
         top: int = SCORED,
         methods: Sequence[str] | None = None,
         **filters: Unpack[Filters],
-    ) -> evaluation.Evaluation:
+    ) -> Evaluation:
         """The usual protocol is `newcomers`; `later` with a cutoff; `existing` with repeats or one lone domain."""
         task, rules, notes = self._request(target, sources, top, filters)
         protocol = protocol or usual_protocol(task, cutoff is not None)
@@ -199,7 +201,7 @@ class Study:
         top: int = SCORED,
         method: str = DEFAULT,
         **filters: Unpack[Filters],
-    ) -> evaluation.Evaluation:
+    ) -> Evaluation:
         """The gain to expect: `later` for one method and the baselines, on first-time users or on existing ones."""
         task, rules, _ = self._request(target, sources, top, filters)
         group = "existing" if existing else "newcomers"
@@ -250,7 +252,7 @@ class Study:
         return kernels.ends(self.task(target), side, graph, index)
 
     @working
-    def predict(self, pairs: load.Source, target: str | None = None, *, rank: int | None = None) -> pd.DataFrame:
+    def predict(self, pairs: Source, target: str | None = None, *, rank: int | None = None) -> pd.DataFrame:
         return prediction.predict(self.task(target), pairs, rank)
 
     @working

@@ -52,9 +52,19 @@ class Store:
             lock.release()
 
     def only(self, *kinds: str) -> "Store":
-        """A scratch store that starts with the results of these kinds, so that a fold's fits end with the fold."""
+        """A new store with the results of these kinds."""
         starts = tuple(f"({kind!r}," for kind in kinds)
         return Store({name: value for name, value in self.results.copy().items() if name.startswith(starts)})
+
+    def scratch(self, digest: str, *kinds: str) -> "Store":
+        """A store for one split of the log. It starts with our results of these kinds, and its own are never saved.
+
+        They stay in memory, so that the same split under another filter or method needs no refit.
+        """
+        store = Store()
+        store.results = self.get(("scratch", digest), dict, view=True)
+        store.results |= self.only(*kinds).results
+        return store
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
         return Store, (self.results.copy(),)
