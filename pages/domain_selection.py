@@ -9,7 +9,7 @@ from crossrec_core.analysis.selection import Selection
 from crossrec_core.present import selection as present
 from crossrec_core.present import selection_charts as charts
 from crossrec_core.present.escape import markdown
-from crossrec_core.present.gains import listed
+from crossrec_core.present.gains import figures, listed
 from crossrec_core.present.glossary import GLOSSARY
 from pages._shared import jobs, navigation, sidebar, text, url, widgets
 
@@ -40,6 +40,8 @@ def verdicts(selection: Selection) -> None:
         for role in selection.table.role.unique():
             text.heading(ROLES[role], role.capitalize())
             widgets.chart(charts.gains_chart(selection, role), f"forest:{role}", lambda row: url.put(candidate=row[0]))
+        if "bridge" in set(selection.table.role):
+            text.caption(f"Bridge: {GLOSSARY['Bridge']} Its gain is over the cosine method, not the blend.")
         text.notes([present.TWO_GAINS, *present.limits(selection), *selection.notes])
 
 
@@ -58,7 +60,13 @@ if result:
             chosen = tuple(sorted((*base, *result.combination.added)))
             used = chosen == scope.picked
             label = markdown(f"The sidebar now has {listed(chosen)}" if used else f"Use {listed(chosen)} on all pages")
-            st.button(label, on_click=partial(url.put, source=chosen), type="primary", disabled=used, width="stretch")
+            st.button(
+                label,
+                on_click=partial(url.put, source=chosen),
+                icon=":material/done_all:",
+                disabled=used,
+                width="stretch",
+            )
         with st.container(border=True):
             name = url.choice(st.selectbox, "A closer look at", present.in_role(result).candidate.tolist(), "candidate")
             text.say(present.candidate_finding(result, name))
@@ -72,16 +80,16 @@ view = url.choice(
 if view == "pairs":
     if (table := jobs.attempt("Trying every target", study.gains, so_far=pairs)) is not None:
         pairs(table)
-        figures = {"gain": "Gain", "low": "From", "high": "To"}
-        labels = {"target": "Target", "candidate": "Source", **figures, "verdict": "Verdict"}
-        widgets.table(table, "gains", labels, dict.fromkeys(figures, "percent"))
+        worded = {"Target": table.target, "Source": table.candidate, "Gain": figures(table), "Verdict": table.verdict}
+        widgets.table(pd.DataFrame(worded), "gains", exact=table)
 elif result is None:
-    text.caption("This follows once every domain is tried.")
+    text.caption("This needs a finished selection.")
 elif view == "correlation":
     text.say(present.hypothesis(result))
     if roles := result.table.dropna(subset=["gain", "correlation"]).role.unique().tolist():
         for role, column in zip(roles, st.columns(len(roles), gap="large"), strict=True):
             with column:
+                text.caption(ROLES[role])
                 widgets.chart(charts.correlation_chart(result, role), f"correlation:{role}")
 elif view == "linking":
     if pd.isna(present.in_role(result).set_index("candidate").gain[name]):
@@ -95,9 +103,9 @@ elif view == "reach":
     widgets.chart(charts.reach_chart(result, scope.looks), "reach")
 else:
     recalls, correlations = present.recall_table(result), present.correlation_table(result)
-    labels = {"added": "Added", "role": "Role", "recall": "Recall", "low": "From", "high": "To"}
+    worded = {"Added": recalls.added, "Role": recalls.role, "Recall": figures(recalls, "recall")}
     text.heading(f"Recall in lists of {result.top}, with each domain added", "Recall")
-    widgets.table(recalls, "recall", labels, dict.fromkeys(["recall", "low", "high"], "percent"))
+    widgets.table(pd.DataFrame(worded), "recall", exact=recalls)
     text.heading("Correlation with the target and the base", "Correlation")
     widgets.table(correlations, "correlation", {name: name for name in correlations} | {"candidate": "Domain"})
 

@@ -43,8 +43,7 @@ with opening:
     result = jobs.attempt(
         "Scoring the methods", study.evaluation, target, sources, protocol=protocol, cutoff=day, top=top, **rules
     )
-    if result:
-        text.finding(present.finding(result))
+    headline = st.empty()
     # The back-test fits one method only, so on a large log it is the first to answer.
     back_test = None if protocol == "later" else jobs.attempt(
         "Back-testing", present.back_tested, study, target, sources, existing=protocol == "existing", top=top,
@@ -54,12 +53,13 @@ with opening:
         (text.problem if present.contradicts(back_test) else text.say)(present.expectation(back_test))
 if result is None:
     st.stop()
+with headline:
+    text.finding(present.finding(result, back_test))
 
 for group in result.groups:
     if len(result.groups) > 1:
         text.heading(present.GROUPS[group].capitalize())
     widgets.chart(charts.gains_chart(result, group), f"gains:{group}")
-    text.notes(present.remarks(result, group))
 text.notes(present.notes(result, back_test, sources))
 
 group = next(iter(result.groups))

@@ -26,29 +26,9 @@ def spoken(method: str) -> str:
     return BASELINES.get(method, "the blend" if method == "blend" else f"the {method} method")
 
 
-def finding(evaluation: Evaluation) -> str:
-    return " ".join(group_finding(evaluation, group) for group in evaluation.groups)
-
-
-def group_finding(evaluation: Evaluation, group: str) -> str:
-    table, baseline = evaluation.groups[group], spoken(evaluation.baseline)
-    level, rivals = gains.points(_row(table, evaluation.baseline).recall), table[table.method != evaluation.baseline]
-    lists = f"in lists of {evaluation.top}"
-    if not (rivals.verdict == "helps").any():
-        sentence = (
-            f"For {GROUPS[group]}, no method clearly beats {baseline}, at {level} of every 100 liked items in "
-            f"{evaluation.target} found {lists}."
-        )
-        if len(rivals):
-            sentence += f" The best of the rest, {spoken(rivals.method.iloc[0])}, came to {_more(rivals.iloc[0])}."
-        return sentence
-    best = rivals[rivals.verdict == "helps"].iloc[0]
-    finds = "they find" if best.method in ("popular", "trending") else "it finds"
-    sentence = (
-        f"For {GROUPS[group]}, use {spoken(best.method)}: {finds} {_more(best, evaluation.target)} than {baseline}, "
-        f"{gains.points(best.recall)} against {level} {lists}."
-    )
-    return sentence + (_trending(table, best) if evaluation.protocol == "later" else "")
+def finding(evaluation: Evaluation, back_test: Evaluation | str | None = None) -> str:
+    """Which method to use, for each group. One that its back-test contradicts is only said to lead."""
+    return " ".join(_group_finding(evaluation, group, not contradicts(back_test)) for group in evaluation.groups)
 
 
 def back_tested(study: Study, target: str, sources: tuple[str, ...], **options: Any) -> Evaluation | str:
@@ -83,19 +63,48 @@ def expectation(back_test: Evaluation | str) -> str:
     )
 
 
-def contradicts(back_test: Evaluation | str) -> bool:
+def contradicts(back_test: Evaluation | str | None) -> bool:
     """Whether the back-test shows no clear gain, or a baseline that does better."""
-    if isinstance(back_test, str):
+    if not isinstance(back_test, Evaluation):
         return False
     row = tested(back_test)
     return bool(row.verdict != "helps" or row.recall < next(iter(back_test.groups.values())).recall.max())
 
 
-def remarks(evaluation: Evaluation, group: str) -> list[str]:
+def notes(evaluation: Evaluation, back_test: Evaluation | str | None, sources: Sequence[str]) -> list[str]:
+    used = [f"Besides {evaluation.target} itself, the methods draw on {gains.listed(sources, 6)}."] if sources else []
+    later = back_test.notes if isinstance(back_test, Evaluation) else ()
+    scored = [_scored(evaluation, group) for group in evaluation.groups]
+    return list(dict.fromkeys([*scored, *used, *evaluation.notes, *later]))
+
+
+def _group_finding(evaluation: Evaluation, group: str, firm: bool) -> str:
+    table, baseline = evaluation.groups[group], spoken(evaluation.baseline)
+    level, rivals = gains.points(_row(table, evaluation.baseline).recall), table[table.method != evaluation.baseline]
+    lists = f"in lists of {evaluation.top}"
+    if not (rivals.verdict == "helps").any():
+        sentence = (
+            f"For {GROUPS[group]}, no method clearly beats {baseline}, at {level} of every 100 liked items in "
+            f"{evaluation.target} found {lists}."
+        )
+        if len(rivals):
+            sentence += f" The best of the rest, {spoken(rivals.method.iloc[0])}, came to {_more(rivals.iloc[0])}."
+        return sentence
+    best = rivals[rivals.verdict == "helps"].iloc[0]
+    finds = "they find" if best.method in ("popular", "trending") else "it finds"
+    advice = f"use {spoken(best.method)}" if firm else f"the lead goes to {spoken(best.method)}, on hidden likes only"
+    sentence = (
+        f"For {GROUPS[group]}, {advice}: {finds} {_more(best, evaluation.target)} than {baseline}, "
+        f"{gains.points(best.recall)} against {level} {lists}."
+    )
+    return sentence + (_trending(table, best) if evaluation.protocol == "later" else "")
+
+
+def _scored(evaluation: Evaluation, group: str) -> str:
     """Whom the figures are about, and what they become for real newcomers."""
     table = evaluation.groups[group]
     if evaluation.protocol != "newcomers":
-        return [f"Scored on {table.users.iloc[0]:,} {GROUPS[group]}."]
+        return f"Scored on {table.users.iloc[0]:,} {GROUPS[group]}."
     sentence = (
         f"Scored on {table.users.iloc[0]:,} users of {evaluation.target} whose history there was hidden, as stand-ins "
         "for newcomers."
@@ -107,13 +116,7 @@ def remarks(evaluation: Evaluation, group: str) -> list[str]:
             f" Reweighted to the activity of the real newcomers, {spoken(best.method)} would find "
             f"{gains.points(best.reweighted)} of every 100{against}."
         )
-    return [sentence]
-
-
-def notes(evaluation: Evaluation, back_test: Evaluation | str | None, sources: Sequence[str]) -> list[str]:
-    used = [f"Besides {evaluation.target} itself, the methods draw on {gains.listed(sources, 6)}."] if sources else []
-    later = back_test.notes if isinstance(back_test, Evaluation) else ()
-    return list(dict.fromkeys([*used, *evaluation.notes, *later]))
+    return sentence
 
 
 def _trending(table: pd.DataFrame, row: pd.Series) -> str:
@@ -122,7 +125,8 @@ def _trending(table: pd.DataFrame, row: pd.Series) -> str:
         return ""
     recent, opening = _row(table, "trending"), " Recent bestsellers, which need no personal data,"
     if recent.recall >= row.recall:
-        return f"{opening} did as well or better: {gains.points(recent.recall)} against {gains.points(row.recall)}."
+        found = f"{gains.points(recent.recall)} found of every 100, against {gains.points(row.recall)}"
+        return f"{opening} did as well or better: {found}."
     if recent.gain > 0 and (recent.verdict == "helps" or recent.gain >= row.gain / 2):
         return f"{opening} gain {gains.points(recent.gain)} by themselves."
     return ""

@@ -41,7 +41,7 @@ def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure
             x=[f"{row.likes}<br>{row.users:,} people" for row in rows.itertuples()], y=100 * rows.recall,
             name=method_name(name), marker_color=colour, marker_opacity=1 if name == method else 0.45, hoverinfo="text",
             error_y={**error, "color": theme.NEUTRAL, "thickness": 1.5, "width": 4},
-            hovertext=[gains.figure(row.recall, row.low, row.high) for row in rows.itertuples()],
+            hovertext=gains.figures(rows, "recall"),
         )  # fmt: skip
     return figure
 
@@ -65,7 +65,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     rows = list(table.itertuples())
     columns = {
         "Method": [method_name(row.method) for row in rows],
-        "Recall": [gains.figure(row.recall, row.low, row.high) for row in rows],
+        "Recall": gains.figures(table, "recall"),
         "Gain": ["" if pd.isna(row.gain) else gains.figure(row.gain, row.gain_low, row.gain_high) for row in rows],
         "Verdict": table.verdict.fillna("baseline").tolist(),
         **({"Reweighted": table.reweighted.map(gains.points).tolist()} if "reweighted" in table else {}),

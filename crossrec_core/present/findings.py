@@ -48,7 +48,7 @@ def _audience(study: Study, target: str, sources: Sources) -> Finding:
     return Finding(
         audience.finding(found, target, None), "This tells who will come, not whom a message would persuade.",
         audience.doubts(found), [partial(audience.gains_chart, test, size)] if test else [],
-        audience.found_chart(test, size).update_layout(height=190) if test else None, how=audience.METHOD,
+        audience.found_chart(test, size).update_layout(height=240) if test else None, how=audience.METHOD,
     )  # fmt: skip
 
 
@@ -61,7 +61,8 @@ def _correlations(study: Study, target: str, sources: Sources) -> Finding:
     rows = own.assign(label=own.domain_b, gain=own.held_out, verdict=np.where(related, "", "unclear"))
     return Finding(
         correlation.finding(found.table, target),
-        "Part of that link may reflect when people were active more than their taste." if dated else "",
+        f"The link to {own.domain_b[related].iloc[0]} may partly reflect when people were active, not their taste."
+        if dated else "",
         [*dated, *found.notes, "Grey cells show no clear relation."],
         [partial(correlation.heatmap, found.table, target)],
         forest(rows, f"Correlation with {target}", scale=1, digits=2) if len(rows) else None, how=correlation.METHOD,
@@ -78,6 +79,7 @@ def _lists(study: Study, target: str, sources: Sources) -> Finding:
     letters = rows.user.map(dict(zip(rows.user.unique(), "ABC", strict=False))).where(rows["rank"] == 1, "")
     table = pd.DataFrame({"Person": letters, "Item": rows.title, "Why": rows.because})
     notes = ["The examples were picked for a history of readable length, not for how good their lists are."]
+    notes += lists.untitled(rows)
     summary = None if found.table.empty else lists.overlap_chart(found)
     return Finding(lists.finding(found, target), notes=notes, summary=summary, table=table, how=lists.METHOD)
 
@@ -85,10 +87,9 @@ def _lists(study: Study, target: str, sources: Sources) -> Finding:
 def _evaluation(study: Study, target: str, sources: Sources) -> Finding:
     found = study.evaluation(target, sources)
     test = evaluation.back_tested(study, target, sources, existing=found.protocol == "existing", method=found.leader)
-    group, table = next(iter(found.groups.items()))
+    table = next(iter(found.groups.values()))
     return Finding(
-        evaluation.finding(found), evaluation.expectation(test),
-        [*evaluation.remarks(found, group), *evaluation.notes(found, test, sources)],
+        evaluation.finding(found, test), evaluation.expectation(test), evaluation.notes(found, test, sources),
         [partial(evaluation_charts.gains_chart, found)], evaluation_charts.leader_chart(found, test),
         evaluation_charts.readable(table).drop(columns=["Gain", "Verdict"]), evaluation.METHOD,
         f"Measured on hidden likes in {target}, with lists of {found.top} items.",
@@ -109,14 +110,16 @@ def _selection(study: Study, target: str, sources: Sources) -> Finding:
     charts = [partial(selection_charts.gains_chart, found)]
     if found.table.dropna(subset=["gain", "correlation"]).shape[0] > 1:
         charts.append(partial(selection_charts.correlation_chart, found))
-    legend = f"What knowing people's taste in each domain adds by itself, in lists of {found.top} items in {target}."
+    legend = f"What people's taste in each domain adds by itself, in lists of {found.top}."
+    if found.combination and found.combination.added:
+        legend += " The advice above counts all that a domain brings, such as who is active there and when."
     if len(found.candidates) > MOST_IN_SUMMARY:
-        legend += f" These are the best {MOST_IN_SUMMARY} of {len(found.candidates)}."
+        legend += f" Shown are the best {MOST_IN_SUMMARY} of {len(found.candidates)}."
     return Finding(
         selection.advice(found), selection.expectation(found),
         [selection.TWO_GAINS, *selection.remarks(found), *found.notes], charts,
-        selection_charts.gains_chart(found, most=MOST_IN_SUMMARY), selection_charts.readable(found),
-        selection.METHOD, legend,
+        selection_charts.gains_chart(found, most=MOST_IN_SUMMARY),
+        selection_charts.readable(found).drop(columns=["Gain", "Verdict"]), selection.METHOD, legend,
     )  # fmt: skip
 
 

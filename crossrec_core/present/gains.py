@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import pandas as pd
+
 AXIS = "More found of every 100 liked items"
 
 
@@ -22,6 +24,14 @@ def span(low: float, high: float) -> str:
 def figure(value: float, low: float, high: float) -> str:
     """`2.1 (1.2 to 3.0)`."""
     return f"{points(value)} ({span(low, high)})"
+
+
+def figures(rows: pd.DataFrame, column: str = "gain") -> list[str]:
+    """A column with its interval, from `low` and `high`, where a row has them."""
+    return [
+        "not tested" if pd.isna(value) else points(value) if pd.isna(low) else figure(value, low, high)
+        for value, low, high in zip(rows[column], rows.low, rows.high, strict=True)
+    ]
 
 
 def more(gain: float, low: float, high: float, target: str | None = None) -> str:

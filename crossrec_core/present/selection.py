@@ -10,7 +10,7 @@ from crossrec_core.present.glossary import counted
 
 MIN_RANKED = 5  # with fewer candidates, even a perfect order can be chance
 TWO_GAINS = (
-    "A row's gain is that of the domain's taste alone: with and without it, the test knows who uses which domain, "
+    "A source's gain is that of its taste alone: with and without it, the test knows who uses which domain, "
     "when they were active, and any links between users. The combination's gain counts all that its domains bring to "
     "the whole blend, so it is often larger. It is measured on users who took no part in the choice."
 )
@@ -150,12 +150,13 @@ def correlation_table(selection: Selection) -> pd.DataFrame:
 def _without_combination(selection: Selection) -> str:
     sources, target = in_role(selection), selection.target
     helping, done, total = sources[sources.verdict == "helps"], len(sources), len(selection.candidates)
-    so_far = f"So far {done} of {total} domains are tried. " if done < total else ""
+    so_far = f"So far {done} of {total} domains have been tried. " if done < total else ""
     if sources.gain.isna().all():
         return so_far.strip() or f"No domain shares enough users with {target} to be tried: that takes {MIN_USERS}."
     if helping.empty:
         beyond = f" beyond {gains.listed(selection.base)}" if selection.base else ""
-        return f"{so_far}No domain's taste clearly improves recommendations in {target}{beyond}."
+        taste = "None of them" if so_far else "No domain's taste"
+        return f"{so_far}{taste} clearly improves recommendations in {target}{beyond}."
     best = helping.iloc[0]
     sentence = f"{so_far}Taste in {best.candidate} finds {gains.more(best.gain, best.low, best.high, target)}."
     if len(helping) > 1:

@@ -12,7 +12,7 @@ from crossrec_core.present.forest import forest
 from crossrec_core.present.selection import in_role
 
 GAIN = "Gain per 100 liked items"
-MOST_NAMED = 8  # points; among more, only those with a verdict are named
+MOST_NAMED = 8  # points; among more, only the best few are named
 
 
 def gains_chart(selection: Selection, role: str = "source", most: int | None = None) -> go.Figure:
@@ -23,7 +23,7 @@ def gains_chart(selection: Selection, role: str = "source", most: int | None = N
 
 def correlation_chart(selection: Selection, role: str = "source") -> go.Figure:
     rows = in_role(selection, role).dropna(subset=["gain", "correlation"])
-    named = set(rows.candidate if len(rows) <= MOST_NAMED else rows.candidate[rows.verdict != "unclear"][:MOST_NAMED])
+    named = set(rows.candidate[: MOST_NAMED if len(rows) <= MOST_NAMED else MOST_NAMED // 2])
     room = 0.2 * (rows.correlation.max() - rows.correlation.min()) + 0.02
     against = {"title": "Held-out correlation", "zeroline": False, "showgrid": False}
     figure = theme.figure(
@@ -90,11 +90,10 @@ def pairs_chart(pairs: pd.DataFrame, domains: list[str]) -> go.Figure:
 def readable(selection: Selection) -> pd.DataFrame:
     """The selection's table in words, under the glossary's terms. Gains are per 100 liked items."""
     table = selection.table
-    rows = list(table.itertuples())
     columns = {
         "Domain": table.candidate,
         **({"Role": table.role} if selection.base else {}),
-        "Gain": ["not tested" if pd.isna(row.gain) else gains.figure(row.gain, row.low, row.high) for row in rows],
+        "Gain": gains.figures(table),
         "Verdict": table.verdict,
         "Detectable": table.detectable.map(gains.points, na_action="ignore").fillna(""),
         "Correlation": table.correlation.map("{:z.2f}".format, na_action="ignore").fillna(""),
@@ -106,8 +105,7 @@ def readable(selection: Selection) -> pd.DataFrame:
 
 def _with_intervals(rows: pd.DataFrame, names: pd.Series, colour: str) -> dict[str, object]:
     error = {"array": 100 * (rows.high - rows.gain), "arrayminus": 100 * (rows.gain - rows.low)}
-    figures = (gains.figure(row.gain, row.low, row.high) for row in rows.itertuples())
     return {
         "y": 100 * rows.gain, "error_y": {**error, "color": colour, "thickness": 1.5, "width": 0}, "hoverinfo": "text",
-        "hovertext": [f"{name}: {figure}" for name, figure in zip(names, figures, strict=True)],
+        "hovertext": [f"{name}: {figure}" for name, figure in zip(names, gains.figures(rows), strict=True)],
     }  # fmt: skip

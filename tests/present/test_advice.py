@@ -67,7 +67,7 @@ def test_a_back_test_against_recent_bestsellers_says_so():
 
 def test_an_unfinished_selection_says_how_far_it_is_and_advises_nothing():
     sentence = selection.finding(chosen([row("Music")], candidates=("Music", "Books", "Toys")))
-    assert sentence.startswith("So far 1 of 3 domains are tried. Taste in Music finds 2.1 more")
+    assert sentence.startswith("So far 1 of 3 domains have been tried. Taste in Music finds 2.1 more")
 
 
 def test_a_helpful_domain_that_was_not_chosen_is_only_a_lead():

@@ -47,11 +47,11 @@ def test_only_a_clear_back_test_is_a_gain_to_expect(gain, opening):
     assert "Recent bestsellers" not in sentence
 
 
-@pytest.mark.parametrize(("trending", "words"), [(0.06, "as well or better: 26.0 against 24.0"), (0.03, "gain 3.0")])
+@pytest.mark.parametrize(("trending", "words"), [(0.06, "better: 26.0 found of every 100"), (0.03, "gain 3.0")])
 def test_what_recent_bestsellers_achieve_is_not_left_to_the_blend(trending, words):
     back_test = scored("later", newcomers=table(blend=0.04, trending=trending))
     sentence = evaluation.expectation(back_test)
-    assert evaluation.contradicts(back_test) == (trending > 0.04)
+    assert ("use the blend" in evaluation.finding(scored(newcomers=table(blend=0.1)), back_test)) == (trending < 0.04)
     assert "the blend found 4.0 more" in sentence
     assert words in sentence
 
