@@ -22,12 +22,19 @@ ROLES = {"source": "Each domain as a source", "bridge": "Each domain as a bridge
 scope = sidebar.scope()
 study, target = scope.study, scope.target
 others = [name for name in study.log.domains if name != target]
+if not others:
+    text.notice(
+        "This log has one domain, so there is nothing to combine. Bring a second one that shares users with it: a "
+        "domain column in the log, or one file a domain."
+    )
+    navigation.link("data", "Open a log with several domains")
+    navigation.link("domain_selection", "See the demo's selection", data="demo", target=None, source=None)
+    st.stop()
+
 opening, body = st.container(gap="xsmall"), st.container()
 left, right = body.columns([5, 3], gap="large")
 with right:
-    in_use = url.several(
-        "Already in use", others, "base", placeholder="No other domain", help=GLOSSARY["Base"], disabled=not others
-    )
+    in_use = url.several("Already in use", others, "base", placeholder="No other domain", help=GLOSSARY["Base"])
 base = tuple(sorted(in_use))
 
 
@@ -71,8 +78,6 @@ if result:
             name = url.choice(st.selectbox, "A closer look at", present.in_role(result).candidate.tolist(), "candidate")
             text.say(present.candidate_finding(result, name))
             navigation.link("evaluation", f"Evaluate with {name}", source=[*base, name])
-if not others:
-    st.stop()
 
 view = url.choice(
     st.segmented_control, "More", list(VIEWS), "view", format_func=VIEWS.get, label_visibility="collapsed"

@@ -38,7 +38,7 @@ def back_tested(study: Study, target: str, sources: tuple[str, ...], **options: 
     except InputError as error:
         timed = study.log[target].events.time.notna().any()
         why = str(error) if timed else f"The events in {target} have no times."
-        return f"There is no back-test. {why} The other tests see what people did later, so expect a smaller gain."
+        return f"There is no back-test. {why} Hidden likes can flatter, so the real gain may be smaller."
 
 
 def tested(back_test: Evaluation) -> pd.Series:

@@ -49,12 +49,10 @@ def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure
 def variety_chart(evaluation: Evaluation, group: str) -> go.Figure:
     """How much of the catalogue each method's lists reach."""
     table = evaluation.groups[group]
-    figure = theme.figure(
-        280, xaxis={"visible": False, "range": [0, 1.75]}, yaxis={"autorange": "reversed"}, bargap=0.4
-    )
+    figure = theme.figure(280, xaxis={"visible": False, "range": [0, 2]}, yaxis={"autorange": "reversed"}, bargap=0.4)
     return figure.add_bar(
         x=table.coverage, y=table.method.map(method_name), orientation="h", textposition="outside", hoverinfo="skip",
-        text=[f"<b>{row.coverage:.0%}</b> · novelty {row.novelty:.1f}" for row in table.itertuples()],
+        text=[f"<b>{row.coverage:.1%}</b> · novelty {row.novelty:.1f}" for row in table.itertuples()],
         marker_color=[theme.NEUTRAL if method in BASELINES else theme.ACCENT for method in table.method],
         constraintext="none", cliponaxis=False,
     )  # fmt: skip
@@ -70,7 +68,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         "Verdict": table.verdict.fillna("baseline").tolist(),
         **({"Reweighted": table.reweighted.map(gains.points).tolist()} if "reweighted" in table else {}),
         "NDCG": [f"{row.ndcg:.3f} ({row.ndcg_low:.3f} to {row.ndcg_high:.3f})" for row in rows],
-        "Coverage": [f"{row.coverage:.0%}" for row in rows],
+        "Coverage": [f"{row.coverage:.1%}" for row in rows],
         "Novelty": [f"{row.novelty:.1f}" for row in rows],
     }
     return pd.DataFrame(columns, index=table.index)

@@ -13,7 +13,7 @@ def test_every_page_opens_by_a_deep_link_with_its_finding(visit):
 
 
 def test_a_heatmap_cell_leads_to_its_pair_and_the_url_keeps_the_view(visit):
-    viewer = visit().open()
+    viewer = visit().open("data")
     viewer.choose("Target", "Books")
     viewer.settle().go("Correlations").sees("Likes in Books")
     viewer.click_at("heatmap", 2, 1)

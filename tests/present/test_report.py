@@ -8,7 +8,8 @@ import pytest
 from crossrec_core import Study
 from crossrec_core.present import findings
 from crossrec_core.present.report import report
-from tests.analysis.test_correlation import likes
+from tests.analysis.test_correlation import likes, study_of
+from tests.pages.test_awkward_logs import LOGS
 
 MARKUP = "<img src=x onerror='alert(1)'></script>{{ 7*7 }}"
 
@@ -60,6 +61,13 @@ def test_a_question_that_the_log_cannot_answer_says_why(study):
     assert [page for page, finding in found.items() if not finding.answered] == ["audience", "kernel_weights"]
     assert "needs times" in found["audience"].sentence
     assert "no times" in found["evaluation"].outlook
+
+
+@pytest.mark.parametrize("log", LOGS)
+def test_an_awkward_log_still_gets_a_report(log):
+    study = study_of(*LOGS[log])
+    target, *sources = study.log.domains
+    assert "Not answered" in report(study, target, tuple(sources))
 
 
 def test_one_domain_opens_with_its_evaluation():
