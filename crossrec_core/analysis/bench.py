@@ -30,9 +30,7 @@ class Bench:
 
     def __init__(self, trial: Trial, existing: bool, top: int) -> None:
         self.trial, self.existing, self.top = trial, existing, top
-        self.inner = inner_trial(trial.task, existing)
         self.signals = Signals(trial.task)
-        self.inner_signals = Signals(self.inner.task) if self.inner else self.signals
 
     def mixed(self, sources: Sources) -> np.ndarray:
         """Each user's recall under the blend's first stage with the taste signals of these sources."""
@@ -53,14 +51,16 @@ class Bench:
         return _recall(trial.filter.lists(model, people, self.top, trial.seen[rows]).items, trial.answers[rows])
 
     def _mixed(self, sources: Sources) -> np.ndarray:
-        trial, inner = self.trial, self.inner
+        trial = self.trial
+        inner = self._once(("inner",), partial(inner_trial, trial.task, self.existing))
         if inner is None or not len(trial.people):
             return self.in_full("popular", (), np.arange(len(trial.people)))
+        signals = self._once(("inner signals",), partial(Signals, inner.task))
         parts: list[Part] = [("shared", ()), ("common", sources), *(("taste", (name,)) for name in sources)]
         columns: dict[str, np.ndarray] = {}
         for part in parts:
-            columns |= self._once(("columns", part), partial(self._columns, inner, part))
-        weights = mixture.fit(columns, self.inner_signals, inner.answers)
+            columns |= self._once(("columns", part), partial(self._columns, inner, signals, part))
+        weights = mixture.fit(columns, signals, inner.answers)
         evidence = {
             signal.name: self._once(
                 ("evidence", part, signal.name), partial(Evidence.of, signal, self.signals, trial.people)
@@ -78,8 +78,7 @@ class Bench:
             return signals.given(self.existing)
         return signals.common(names) if kind == "common" else signals.taste(*names)
 
-    def _columns(self, inner: Trial, part: Part) -> dict[str, np.ndarray]:
-        signals = self.inner_signals
+    def _columns(self, inner: Trial, signals: Signals, part: Part) -> dict[str, np.ndarray]:
         return {
             signal.name: mixture.likelihoods(Evidence.of(signal, signals, inner.people), signals, inner.answers)
             for signal in self._offered(signals, part)

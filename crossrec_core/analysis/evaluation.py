@@ -122,7 +122,7 @@ def length_note(task: Task, top: int) -> tuple[str, ...]:
 def twin_note(task: Task) -> tuple[str, ...]:
     count = len({item for pairs in twins(task).values() for item in pairs.indices.tolist()})
     note = (
-        f'{count:,} items of "{task.target}" have a twin in a source: the same item, listed twice. '
+        f'Items of "{task.target}" with a twin in a source (the same item, listed twice): {count:,}. '
         "A twin of a person's own item is neither listed nor counted as an answer."
     )
     return (note,) if count else ()

@@ -96,8 +96,10 @@ def _later(task: Task, cutoff: float | None, group: str | None) -> Plan:
                 Fold(partial(splits.hide_after, log, task.target, date, until), np.sort(np.concatenate(users)))
             )
     if offered < MIN_USERS:
-        who = "people known from elsewhere first came to" if group == "newcomers" else "known people liked anything in"
-        raise InputError(f'Only {offered} {who} "{task.target}" after {day(dates[0])}; a back-test needs {MIN_USERS}.')
+        who = "people known from elsewhere who first came to" if group == "newcomers" else "known people with a like in"
+        raise InputError(
+            f'A back-test needs {MIN_USERS} {who} "{task.target}" after {day(dates[0])}; the log has {offered}.'
+        )
     notes = [f"The back-test hides all that follows {', then '.join(map(day, dates))}."]
     if lost := {name: len(undated[name]) for name in task.domains if len(undated[name])}:
         notes.append(f"{sum(lost.values()):,} events in {some(lost)} have no time, so the back-test cannot use them.")

@@ -125,17 +125,13 @@ def evaluate(study: Study, output: Path | None, **typed: Any) -> None:
     for group, table in () if output else found.groups.items():
         say(f"{group.capitalize()}: {table.users[0]:,} users.")
         deliver(table, None, width=11)
-    say(*found.notes, finding(found))
-    if found.protocol != "later":
-        same = {
-            name: value for name, value in typed.items() if name not in ("target", "sources", "protocol", "methods")
-        }
-        same |= {"existing": found.protocol == "existing", "method": found.leader}
-        say(
-            expectation(
-                back_tested(study, found.target, study.task(found.target, typed.get("sources")).sources, **same)
-            )
-        )
+    say(*found.notes)
+    if found.protocol == "later":
+        return say(finding(found))
+    same = {name: value for name, value in typed.items() if name not in ("target", "sources", "protocol", "methods")}
+    same |= {"existing": found.protocol == "existing", "method": found.leader}
+    test = back_tested(study, found.target, study.task(found.target, typed.get("sources")).sources, **same)
+    return say(finding(found, test), expectation(test))
 
 
 @command(

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 BATCH_CELLS = 4_000_000  # the most entries of a dense people × items or people × users block
-CACHED_CELLS = 600_000  # a block that is passed over several times should fit the processor's cache
+CACHED_CELLS = 1_000_000  # a block that is passed over several times should fit the processor's cache
 POWER_STEPS = 3
 
 
@@ -42,6 +42,22 @@ def batches(count: int, width: int, cells: int = BATCH_CELLS) -> list[np.ndarray
     """Row numbers in batches whose dense block of this width stays small."""
     size = max(32, cells // max(width, 1))
     return [np.arange(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def product(weights: csr_array, basis: csr_array) -> np.ndarray:
+    """`weights @ basis`, dense and transposed."""
+    people = np.repeat(np.arange(weights.shape[0]), np.diff(weights.indptr))
+    return spread(basis, weights.shape[0], people, weights.indices, weights.data)
+
+
+def spread(basis: csr_array, count: int, people: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Items × `count` people, from weights on (person, row of the basis) cells, which may repeat."""
+    if basis.shape[0] > 2 * len(rows):
+        touched, rows = np.unique(rows, return_inverse=True)
+        basis = basis[touched]
+    dense = np.zeros((basis.shape[0], count), np.float32)
+    np.add.at(dense.ravel(), rows * np.intp(count) + people, weights.astype(np.float32, copy=False))
+    return basis.T @ dense
 
 
 def best(scores: np.ndarray, top: int) -> np.ndarray:

@@ -25,6 +25,7 @@ RIDGE = 100
 class JointModel:
     """Columns are the target's items, then whatever else is known of a person."""
 
+    columns: np.ndarray  # those in use
     vectors: np.ndarray  # columns × rank
     confidence: np.ndarray  # per column
     items: int
@@ -33,7 +34,7 @@ class JointModel:
     def people(self, rows: csr_array) -> np.ndarray:
         """Vectors for any rows, with no refit. In float64, so that the batch leaves no trace."""
         start = np.zeros((rows.shape[0], self.vectors.shape[1]))
-        return self.solve_people(self.weighted(rows), self.vectors.astype(float), start, steps=8)
+        return self.solve_people(self.weighted(rows[:, self.columns]), self.vectors.astype(float), start, steps=8)
 
     def weighted(self, rows: csr_array) -> csr_array:
         """A like says less when its giver is busy or its item is a bestseller."""
@@ -52,13 +53,13 @@ class JointModel:
 
 def factorize(rows: csr_array, items: int, seed: int) -> JointModel:
     """Fit on rows of ones whose first `items` columns are the target's."""
-    rows = rows[np.flatnonzero(np.diff(rows.indptr))]
-    fans = rows.sum(0)
-    used = np.flatnonzero(fans)
-    start, strengths = leading_vectors(rows[:, used], min(RANK, len(used), rows.shape[0]), seed)
-    vectors = np.zeros((rows.shape[1], len(strengths)), np.float32)
-    vectors[used] = start * np.sqrt(strengths)
-    model = JointModel(vectors, inverse(fans / fans[used].mean(), 0.2), items, rows.nnz / rows.shape[0])
+    # Outside the target, a column with one fan ties nobody to anybody.
+    used = np.flatnonzero((rows.sum(0) > 1) | (np.arange(rows.shape[1]) < items))
+    rows = rows[:, used]
+    rows, fans = rows[np.flatnonzero(np.diff(rows.indptr))], rows.sum(0)
+    start, strengths = leading_vectors(rows, min(RANK, np.count_nonzero(fans), rows.shape[0]), seed)
+    vectors = start * np.sqrt(strengths)
+    model = JointModel(used, vectors, inverse(fans / fans[fans > 0].mean(), 0.2), items, rows.nnz / rows.shape[0])
     by_person = model.weighted(rows)
     by_column, present = by_person.T.tocsr(), model.present(rows)
     people = np.zeros((rows.shape[0], len(strengths)), np.float32)

@@ -30,7 +30,9 @@ class _Nearest(ABC):
         return np.count_nonzero(self._people(people), axis=1) > 0
 
     def scores(self, people: People) -> np.ndarray:
-        return np.where(self.items.any(axis=1), exact_unit(self._people(people)) @ self.items.T, np.float32(-np.inf))
+        scores = self.items @ exact_unit(self._people(people)).T
+        scores[~self.items.any(axis=1)] = -np.inf
+        return scores.T
 
     def reasons(self, people: People, items: np.ndarray) -> list[list[Reason]]:
         own = {name: unit(self._items(name)) for name in self.maps}

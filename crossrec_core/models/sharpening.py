@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack, vstack
 from scipy.special import logsumexp, softmax
 
-from crossrec_core.models.algebra import CACHED_CELLS, batches, best, exact_unit, inverse, scaled
+from crossrec_core.models.algebra import CACHED_CELLS, batches, best, exact_unit, inverse, product, scaled
 from crossrec_core.models.joint import JointModel, factorize
 from crossrec_core.models.mixture import Evidence, Mixer, Weights
 from crossrec_core.models.signals import Signals
@@ -77,7 +77,7 @@ class Features:
         busy = np.log1p(np.diff(known[:, width:].indptr)) - self.typical
         groups = {kind: _joined(evidence, kind) for kind in SHARED if any(name.split()[0] == kind for name in evidence)}
         floor = signals.bestsellers / 2 + np.float32(0.1 / max(signals.likes.nnz, 1))
-        for rows in batches(len(people), max(signals.likes.shape), CACHED_CELLS):
+        for rows in batches(len(people), width, CACHED_CELLS):
             report()
             mixed = mixer(rows)
             # The mixture's own direction in the joint model, which smooths it at low rank.
@@ -99,7 +99,7 @@ class Features:
                 if name == "all":
                     features["leaning"] = (theirs @ leaning[..., None])[..., 0]
             for kind, (shares, basis) in groups.items():
-                total = (basis @ shares[rows].T.toarray(order="C")).T[at]
+                total = product(shares[rows], basis).T[at]
                 spoke = np.diff(shares.indptr)[rows, None] > 0
                 features[kind] = np.log(np.where(spoke, total, signals.bestsellers[items]) + floor[items])
             yield Head(rows, mixed, items, {name: table.astype(np.float32) for name, table in features.items()})
@@ -114,13 +114,13 @@ class Features:
 
 
 def _joined(evidence: Mapping[str, Evidence], kind: str) -> tuple[csr_array, csr_array]:
-    """The mean of one kind's signals, as people × rows and items × rows."""
+    """The mean of one kind's signals, as people × rows and rows × items."""
     parts = [one for name, one in evidence.items() if name.split()[0] == kind]
     speaking = inverse(np.sum([one.knows for one in parts], axis=0))
     if all(one.basis is parts[0].basis for one in parts):
         parts = [Evidence(sum(one.weights for one in parts), parts[0].basis)]
     shares = scaled(hstack([one.weights for one in parts], format="csr"), speaking)
-    return shares, vstack([one.basis for one in parts], format="csr").T.tocsr()
+    return shares, vstack([one.basis for one in parts], format="csr")
 
 
 def fit(
@@ -134,12 +134,12 @@ def fit(
     x = np.stack(list(features.values()), axis=2) * open_[..., None]
     x -= x.sum(1, keepdims=True) / np.maximum(open_.sum(1), 1)[:, None, None].astype(np.float32)
     x *= open_[..., None]
-    spread = np.sqrt(np.einsum("unk,unk->k", x, x, dtype=float) / max(open_.sum(), 1))
-    spread[spread < 1e-5] = np.inf  # a constant says nothing
-    x /= spread.astype(np.float32)
+    scale = np.sqrt(np.einsum("unk,unk->k", x, x, dtype=float) / max(open_.sum(), 1))
+    scale[scale < 1e-5] = np.inf  # a constant says nothing
+    x /= scale.astype(np.float32)
     answers = found * open_ / np.sqrt(likes)[:, None] / np.sqrt(likes).mean()
     worth, target, flat = answers.sum(1), np.einsum("un,unk->k", answers, x), x.reshape(-1, x.shape[2])
-    start = np.array([spread[0] if np.isfinite(spread[0]) else 0, *np.zeros(len(spread) - 1)])
+    start = np.array([scale[0] if np.isfinite(scale[0]) else 0, *np.zeros(len(scale) - 1)])
 
     def loss(b: np.ndarray) -> tuple[float, np.ndarray]:
         logits = np.where(open_, x @ b.astype(np.float32), -1e4).astype(float)
@@ -160,4 +160,4 @@ def fit(
                 break
         else:
             break
-    return dict(zip(features, (b / spread).tolist(), strict=True)) | ({} if start[0] else {"mixture": 1.0})
+    return dict(zip(features, (b / scale).tolist(), strict=True)) | ({} if start[0] else {"mixture": 1.0})

@@ -5,10 +5,11 @@ For most, the basis is the likes of the target's users, and the weights say who 
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
+from operator import iadd
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csc_array, csr_array, eye_array
 
 from crossrec_core.data.graph import Graph
 from crossrec_core.models.algebra import inverse, scaled, shares
@@ -21,6 +22,7 @@ from crossrec_core.models.recommender import Reason
 from crossrec_core.models.spectrum import spectrum
 from crossrec_core.models.task import NOBODY, People, Task, rows_of
 
+WALKERS = 20_000  # fans passed at a time, so that the block stays in the processor's cache
 PERIODS = 64  # of equally many likes
 SPANS = (1.5, 6.0)  # in periods: how fast the interest in other times fades
 
@@ -187,10 +189,15 @@ class Signals:
     def by_item(self) -> csr_array:
         return self.likes.T.tocsr()
 
+    def walk(self, start: np.ndarray) -> np.ndarray:
+        """Items × people, one step of a random walk further: from an item to one of its fans, and to one of theirs."""
+        return reduce(iadd, (onward @ (back @ start) for back, onward in self._steps))
+
     @cached_property
-    def step(self) -> csr_array:
-        """`by_item @ step` is one step of a random walk: from an item to one of its fans, and on to one of theirs."""
-        return scaled(self.likes, inverse(np.diff(self.likes.indptr)), inverse(self.target.popularity))
+    def _steps(self) -> list[tuple[csr_array, csc_array]]:
+        back = scaled(self.likes, inverse(np.diff(self.likes.indptr)), inverse(self.target.popularity))
+        blocks = [slice(first, first + WALKERS) for first in range(0, back.shape[0], WALKERS)]
+        return [(back[block], self.likes[block].T) for block in blocks]
 
 
 def _any(likes: csr_array) -> csr_array:

@@ -5,6 +5,7 @@ import json
 import pkgutil
 from collections.abc import Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -23,6 +24,7 @@ from crossrec_core.work.errors import InputError
 FORMAT, VERSION = "crossrec study", 1
 CORE = Path(__file__).parent.parent
 COMPUTING = ("data", "models", "analysis")
+STALE = "Another release of crossrec saved this study, so its results are computed again as they are needed."
 NONSENSE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, MemoryError)
 
 
@@ -40,7 +42,7 @@ def save(where: str | Path | IO[bytes], log: Log, settings: Mapping[str, Any], r
         ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         archive.writestr("manifest.json", json.dumps({"format": FORMAT, "version": VERSION, "code": code_digest()}))
-        codec.write(archive, "log", _plain(log))
+        codec.write(archive, "log", _plain(_noted(log, tuple(note for note in log.origin.notes if note != STALE))))
         codec.write(archive, "settings", dict(settings))
         codec.write(archive, "results", dict(results))
 
@@ -59,7 +61,9 @@ def open_saved(source: str | Path | Upload) -> tuple[Log, dict[str, Any], dict[s
                     f"{VERSION}). Upgrade crossrec to open it."
                 )
             log, settings = _log(codec.read(archive, "log")), dict(codec.read(archive, "settings"))
-            return log, settings, _results(archive) if manifest["code"] == code_digest() else {}
+            if manifest["code"] == code_digest():
+                return log, settings, _results(archive)
+            return _noted(log, (*log.origin.notes, STALE)), settings, {}
         except InputError:
             raise
         except (*DAMAGE, *NONSENSE) as error:
@@ -75,6 +79,10 @@ def _results(archive: ZipFile) -> dict[str, Any]:
 
 def _fields(value: object, *names: str) -> dict[str, Any]:
     return {name: getattr(value, name) for name in names}
+
+
+def _noted(log: Log, notes: tuple[str, ...]) -> Log:
+    return replace(log, origin=replace(log.origin, notes=notes))
 
 
 def _plain(log: Log) -> dict[str, Any]:

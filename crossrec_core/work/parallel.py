@@ -27,6 +27,8 @@ _jobs: ContextVar[int] = ContextVar("jobs", default=CORES)
 def _blas() -> ThreadpoolController:
     import scipy.linalg  # noqa: F401  SciPy's own BLAS must be loaded to be found
 
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of mapping each anew.
+    bytes(30 * 2**20)
     return ThreadpoolController()
 
 

@@ -76,7 +76,7 @@ def test_a_tiny_log_gets_no_verdict_and_says_why(protocol):
     events = pd.DataFrame({"user": ["a"], "item": ["x"]})
     result = kernels(task_of(events, {"friends": pd.DataFrame({"user": ["a"], "friend": ["b"]})}), RANK, protocol)
     assert result.table.verdict[1] == "unclear"
-    assert "a verdict needs 20" in result.notes[0]
+    assert "a verdict needs 20" in result.notes[-1]
 
 
 def test_a_large_log_is_scored_on_a_sample_in_tasks_that_can_be_sent_away(monkeypatch):

@@ -9,7 +9,7 @@ from crossrec_core.present import correlation, overview, theme
 from crossrec_core.present.escape import chart_text, markdown
 
 SURE = Correlation("Books", "Films", 900, 0.5, 0.30, 0.2, 0.26, 0.34)
-LUCKY = Correlation("Films", "Games", 40, 1.0, 0.35, 1.0, 0.05, 0.65)
+LUCKY = Correlation("Films", "Games", 40, 1.0, 0.35, 1.0, 0.15, 0.55)
 NOISE = Correlation("Films", "Garden", 90, 0.9, 0.04, 0.9, -0.1, 0.18)
 FEW = Correlation("Films", "Toys", 12, 1.0, 0.7, 1.0, 0.3, 1.0)
 
