@@ -57,7 +57,7 @@ def factorize(rows: csr_array, items: int, seed: int) -> JointModel:
     used = np.flatnonzero((rows.sum(0) > 1) | (np.arange(rows.shape[1]) < items))
     rows = rows[:, used]
     rows, fans = rows[np.flatnonzero(np.diff(rows.indptr))], rows.sum(0)
-    start, strengths = leading_vectors(rows, min(RANK, np.count_nonzero(fans), rows.shape[0]), seed)
+    start, strengths = leading_vectors(rows, min(RANK, int(np.count_nonzero(fans)), rows.shape[0]), seed)
     vectors = start * np.sqrt(strengths)
     model = JointModel(used, vectors, inverse(fans / fans[fans > 0].mean(), 0.2), items, rows.nnz / rows.shape[0])
     by_person = model.weighted(rows)
