@@ -3,7 +3,7 @@
 Both stages learn from inner users whose answers are hidden from everything else; then all is refitted on everyone.
 """
 
-from collections import Counter, deque
+from collections import defaultdict, deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +13,10 @@ from crossrec_core.models import mixture, sharpening
 from crossrec_core.models.algebra import among
 from crossrec_core.models.attribution import explain
 from crossrec_core.models.embedding import embeddings
+from crossrec_core.models.features import Features
 from crossrec_core.models.mixture import Evidence, Weights
 from crossrec_core.models.recommender import Reason
-from crossrec_core.models.signals import BESTSELLERS, Signal, Signals
+from crossrec_core.models.signals import BESTSELLERS, Signal, Signals, kind_of
 from crossrec_core.models.task import NOBODY, People, Task
 from crossrec_core.models.trial import Trial, inner_trial
 from crossrec_core.work.parallel import side_by_side
@@ -62,13 +63,13 @@ def _learn(trial: Trial, existing: bool) -> BlendFit:
     for pair, signal in zip(side_by_side(weigh, offered, "Weighing the signals", here=True), offered, strict=True):
         evidence[signal.name], columns[signal.name] = pair
     weights = mixture.fit(columns, signals, trial.answers)
-    shares: Counter[str] = Counter()
+    shares: dict[str, float] = defaultdict(float)
     for signal in offered:
-        shares[signal.group] += sum(weights.get(signal.name, ())) * float(evidence[signal.name].knows.mean())  # type: ignore[assignment]
-    shares[BESTSELLERS] += 1 - shares.total()
-    graphs = tuple(graph.name for graph in trial.task.log.graphs if shares[f"User graph {graph.name}"] >= TRUSTED)
+        shares[signal.group] += sum(weights.get(signal.name, ())) * float(evidence[signal.name].knows.mean())
+    shares[BESTSELLERS] += 1 - sum(shares.values())
+    graphs = tuple(one.name for one in trial.task.log.graphs if shares.get(f"User graph {one.name}", 0) >= TRUSTED)
     tables, found, open_ = [], [], []
-    for head in sharpening.Features(signals, graphs).of(people, evidence, weights):
+    for head in Features(signals, graphs).of(people, evidence, weights):
         tables.append(head.features)
         found.append(among(head.items, trial.answers[head.rows]))
         open_.append((head.items >= 0) & ~among(head.items, trial.seen[head.rows]))
@@ -85,9 +86,9 @@ class _Fitted:
         self.used = [
             signal
             for signal in signals.all(existing)
-            if signal.name in fit.weights or signal.name.split()[0] in fit.coefficients
+            if signal.name in fit.weights or kind_of(signal.name) in fit.coefficients
         ]
-        self.features = sharpening.Features(signals, fit.graphs)
+        self.features = Features(signals, fit.graphs)
         self._latest: deque[tuple[str, dict[str, Evidence]]] = deque(maxlen=4)
 
     def evidence(self, people: People) -> dict[str, Evidence]:
@@ -103,7 +104,7 @@ class _Fitted:
 
     def scores(self, people: People) -> np.ndarray:
         heads = self.features.of(people, self.evidence(people), self.fit.weights)
-        return np.concatenate([head.sharpened(self.fit.coefficients) for head in heads])
+        return np.concatenate([sharpening.sharpened(head, self.fit.coefficients) for head in heads])
 
 
 class Blend:

@@ -32,7 +32,7 @@ FANS = "People who like {items} in {name} also like this"
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    name: str
+    name: str  # its kind, then what tells it from others of that kind
     group: str  # the line under which its share is shown
     reason: Reason
     weigh: Callable[[People], csr_array]  # people × rows of the basis; empty for someone it knows nothing of
@@ -198,6 +198,10 @@ class Signals:
         back = scaled(self.likes, inverse(np.diff(self.likes.indptr)), inverse(self.target.popularity))
         blocks = [slice(first, first + WALKERS) for first in range(0, back.shape[0], WALKERS)]
         return [(back[block], self.likes[block].T) for block in blocks]
+
+
+def kind_of(name: str) -> str:
+    return name.partition(" ")[0]
 
 
 def _any(likes: csr_array) -> csr_array:
