@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from crossrec_core.analysis import metrics
 from crossrec_core.models import mixture
-from crossrec_core.models.algebra import CACHED_CELLS
+from crossrec_core.models.algebra import CACHED_CELLS, among
 from crossrec_core.models.methods import METHODS
 from crossrec_core.models.mixture import Evidence
 from crossrec_core.models.popular import Popular
@@ -89,4 +89,4 @@ class Bench:
 
 
 def _recall(lists: np.ndarray, answers: csr_array) -> np.ndarray:
-    return metrics.recall(metrics.hits(lists, answers), answers)
+    return metrics.recall(among(lists, answers), answers)

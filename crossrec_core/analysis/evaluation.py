@@ -2,41 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, vstack
 
 from crossrec_core.analysis import metrics
 from crossrec_core.analysis.comparison import MIN_USERS, compare, interval
-from crossrec_core.analysis.protocols import Fold, plan
-from crossrec_core.models.blend import warm
-from crossrec_core.models.embedding import embeddings
+from crossrec_core.analysis.outcome import Outcome, run_folds
+from crossrec_core.models.algebra import among
 from crossrec_core.models.lists import Rules
 from crossrec_core.models.methods import DEFAULT, METHODS, checked
-from crossrec_core.models.popular import Popular
 from crossrec_core.models.task import Task
-from crossrec_core.models.twins import twins
 from crossrec_core.work.errors import InputError
-from crossrec_core.work.parallel import side_by_side
-from crossrec_core.work.store import storable
 
 DEPTH = 100  # lists are kept this long, so that any shorter length needs no refit
 BANDS = (1, 3, 10, 30, 100)  # of known likes; each is the start of a band
-
-
-@storable
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """A row per scored user and fold."""
-
-    people: pd.DataFrame  # user, existing, activity (the likes that the fit knew)
-    answers: csr_array
-    lists: dict[str, np.ndarray]
-    served: dict[str, np.ndarray]
-    notes: tuple[str, ...]
+FIRST_COLUMNS = (
+    "method", "recall", "low", "high", "ndcg", "coverage", "novelty", "gain", "gain_low", "gain_high", "verdict",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +76,7 @@ def evaluate(
     baseline = "buy-again" if task.repeats and "newcomers" not in (protocol, only) else "popular"
     names = tuple(sorted({*map(checked, methods or usual_methods(task, protocol)), "popular", baseline}))
     request = protocol, cutoff, only, names, max(top, DEPTH), rules or Rules()
-    outcome = task.store.get(("evaluation", *task.key, *request), lambda: _run(task, *request))
+    outcome = task.store.get(("evaluation", *task.key, *request), lambda: run_folds(task, *request))
     groups, bands, notes = {}, [], [*outcome.notes, *length_note(task, top)]
     for group, rows in outcome.people.groupby(np.where(outcome.people.existing, "existing", "newcomers")):
         if rows.user.nunique() < MIN_USERS:
@@ -119,62 +103,12 @@ def length_note(task: Task, top: int) -> tuple[str, ...]:
     return (note,) if 2 * top > liked else ()
 
 
-def twin_note(task: Task) -> tuple[str, ...]:
-    count = len({item for pairs in twins(task).values() for item in pairs.indices.tolist()})
-    note = (
-        f'Items of "{task.target}" with a twin in a source (the same item, listed twice): {count:,}. '
-        "A twin of a person's own item is neither listed nor counted as an answer."
-    )
-    return (note,) if count else ()
-
-
-def _run(
-    task: Task,
-    protocol: str,
-    cutoff: float | None,
-    only: str | None,
-    names: tuple[str, ...],
-    depth: int,
-    rules: Rules,
-) -> Outcome:
-    planned, notes = plan(task, protocol, cutoff, only), twin_note(task)
-    if protocol != "later":
-        warm(task)
-        if "cosine" in names:
-            embeddings(task, "word2vec", task.sources)
-    parts = list(side_by_side(partial(_score, task, names, depth, rules), planned.folds, "Scoring hidden likes"))
-    served = {name: np.concatenate([part.served[name] for part in parts]) for name in names}
-    return Outcome(
-        pd.concat([part.people for part in parts], ignore_index=True),
-        vstack([part.answers for part in parts], format="csr"),
-        {name: np.concatenate([part.lists[name] for part in parts]) for name in names},
-        served,
-        (*planned.notes, *notes, *dict.fromkeys(note for part in parts for note in part.notes)),
-    )
-
-
-def _score(task: Task, names: tuple[str, ...], depth: int, rules: Rules, fold: Fold) -> Outcome:
-    trial, lists, served, notes = fold.trial(task, rules), {}, {}, []
-    for name in names:
-        try:
-            made = trial.filter.lists(METHODS[name](trial.task), trial.people, depth)
-            lists[name], served[name] = made.items, made.served
-        except InputError as error:
-            notes.append(f"Where {name} could not be fitted, its users got bestsellers. {error}")
-            lists[name] = trial.filter.lists(Popular(trial.task), trial.people, depth).items
-            served[name] = np.zeros(len(trial.people), bool)
-    users, log = trial.people.users, trial.task.log
-    existing = ~log.newcomers(task.target)[users] & (log[task.target].activity[users] > 0)
-    people = pd.DataFrame({"user": users, "existing": existing, "activity": log.activity(task.domains)[users]})
-    return Outcome(people, trial.answers, lists, served, tuple(notes))
-
-
 def _measures(
     task: Task, outcome: Outcome, rows: pd.DataFrame, top: int, baseline: str, weights: np.ndarray | None = None
 ) -> pd.DataFrame:
     at, popularity = rows.index.to_numpy(), task.log[task.target].popularity
     answers, lists = outcome.answers[at], {name: items[at, :top] for name, items in outcome.lists.items()}
-    found = {name: metrics.hits(items, answers) for name, items in lists.items()}
+    found = {name: among(items, answers) for name, items in lists.items()}
     person = pd.factorize(rows.user)[0]
 
     def per_user(values: np.ndarray) -> np.ndarray:
@@ -202,21 +136,8 @@ def _measures(
         for measure, (_, low, high) in others.items():
             row |= {f"{measure}_low": low, f"{measure}_high": high}
         table.append(row | {"users": versus.users})
-    columns = [
-        "method",
-        "recall",
-        "low",
-        "high",
-        "ndcg",
-        "coverage",
-        "novelty",
-        "gain",
-        "gain_low",
-        "gain_high",
-        "verdict",
-    ]
     result = pd.DataFrame(table)
-    result = result.reindex(columns=[*columns, *(name for name in result if name not in columns)])
+    result = result.reindex(columns=[*FIRST_COLUMNS, *(name for name in result if name not in FIRST_COLUMNS)])
     return result.sort_values("recall", ascending=False, kind="stable", ignore_index=True)
 
 

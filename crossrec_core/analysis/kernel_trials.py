@@ -1,4 +1,7 @@
-"""Held-out figures of several settings of the kernel model, on the same folds and the same users."""
+"""Held-out figures of several settings of the kernel model, on the same folds and the same users.
+
+The folds are not those of `protocols`: these hide ratings and dislikes too, and can hide items.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +10,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from crossrec_core.analysis import protocols
 from crossrec_core.analysis.comparison import Comparison, compare, interval
 from crossrec_core.data import splits
 from crossrec_core.data.log import Log
@@ -16,7 +20,7 @@ from crossrec_core.models.task import Task
 from crossrec_core.work.errors import InputError, some
 from crossrec_core.work.parallel import side_by_side
 
-PROTOCOLS = ("newcomers", "existing", "later", "new-items")
+PROTOCOLS = (*protocols.PROTOCOLS, "new-items")
 TOP = 50
 MOST_SCORED = 4_000
 RMSE_MARGIN = 0.002  # the share of the base below which a difference in RMSE is too small to matter
@@ -31,8 +35,11 @@ class Variant:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """The unit is the user, or under `new-items` the item, whose errors are not independent between its users."""
+class Contest:
+    """Every variant's figure for every unit.
+
+    The unit is the user, or under `new-items` the item, whose errors are not independent between its users.
+    """
 
     measure: str
     figures: np.ndarray  # variants × units: the mean squared error, or recall
@@ -59,14 +66,14 @@ def check_protocol(protocol: str | None) -> None:
         raise InputError(f'There is no protocol "{protocol}". Choose one of {some(PROTOCOLS)}.')
 
 
-def trial(task: Task, rank: int | None, protocol: str, variants: Sequence[Variant]) -> Trial:
+def contest(task: Task, rank: int | None, protocol: str, variants: Sequence[Variant]) -> Contest:
     unit = "item" if protocol == "new-items" else "user"
     hides, scored, sampled = _plan(task, protocol, unit)
     work = partial(_fold, task.on(task.log), rank, variants, unit, scored)
     totals = sum(side_by_side(work, hides, f"Testing the kernel model ({protocol})"), np.zeros((len(variants) + 1, 1)))
     totals = totals[:, totals[0] > 0]
     measure = f"recall@{TOP}" if task.log[task.target].rule.kind == "event" else "rmse"
-    return Trial(measure, totals[1:] / totals[0], totals[0], sampled)
+    return Contest(measure, totals[1:] / totals[0], totals[0], sampled)
 
 
 def _plan(task: Task, protocol: str, unit: str) -> tuple[list[Hide], np.ndarray, bool]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from crossrec_core.analysis.comparison import MIN_USERS
 from crossrec_core.analysis.evaluation import length_note
-from crossrec_core.analysis.kernel_trials import TOP, Variant, check_protocol, trial
+from crossrec_core.analysis.kernel_trials import TOP, Variant, check_protocol, contest
 from crossrec_core.data.graph import Graph, Side
 from crossrec_core.models.algebra import inverse
 from crossrec_core.models.kernel_fit import METHODS, PLAIN, RANK, features, fit, graphs_on
@@ -45,7 +45,7 @@ def five_methods(task: Task, rank: int | None = None, protocol: str | None = Non
     chosen = protocol or "existing"
 
     def compute() -> pd.DataFrame:
-        result, rows = trial(task, rank, chosen, [Variant(method) for method in METHODS]), []
+        result, rows = contest(task, rank, chosen, [Variant(method) for method in METHODS]), []
         if not len(result.pairs):
             raise InputError(f'"{task.target}" has too few events to test the methods on ({chosen}).')
         for place, method in enumerate(METHODS):
@@ -103,7 +103,7 @@ def _kernels(task: Task, rank: int | None, protocol: str | None) -> Kernels:
     gains, notes = {}, [] if graphs else ["The log has no graph, so all weight lies on the identity."]
     for chosen in dict.fromkeys(protocol or COLD[graph.side] for graph in graphs):
         tested = [graph for graph in graphs if (protocol or COLD[graph.side]) == chosen]
-        result = trial(task, rank, chosen, [Variant(), *(Variant(without=graph.digest) for graph in tested)])
+        result = contest(task, rank, chosen, [Variant(), *(Variant(without=graph.digest) for graph in tested)])
         units = f"{len(result.pairs):,} {'items' if chosen == 'new-items' else 'users'}"
         if result.measure != "rmse" and chosen != "new-items":
             notes += length_note(task, TOP)

@@ -10,7 +10,8 @@ from crossrec_core.analysis.bench import Sources
 from crossrec_core.analysis.combination import Combination, combine
 from crossrec_core.analysis.comparison import MIN_USERS, compare, interval
 from crossrec_core.analysis.correlation import correlation
-from crossrec_core.analysis.evaluation import length_note, twin_note
+from crossrec_core.analysis.evaluation import length_note
+from crossrec_core.analysis.outcome import twin_note
 from crossrec_core.analysis.trials import Trials
 from crossrec_core.models.embedding import embeddings
 from crossrec_core.models.task import Task

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from crossrec_core.analysis import metrics
-from crossrec_core.analysis.evaluation import twin_note
+from crossrec_core.analysis.outcome import twin_note
 from crossrec_core.data.log import Log
 from crossrec_core.models.algebra import among, batches
 from crossrec_core.models.lists import Filter, Rules

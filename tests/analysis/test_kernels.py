@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from crossrec_core.analysis import kernel_trials
-from crossrec_core.analysis.kernel_trials import PROTOCOLS, Trial
+from crossrec_core.analysis.kernel_trials import PROTOCOLS, Contest
 from crossrec_core.analysis.kernels import ends, five_methods, kernels
 from crossrec_core.work.errors import InputError
 from crossrec_core.work.parallel import workers
@@ -58,7 +58,7 @@ def test_learned_weights_are_the_best_of_the_five_methods(ratings):
 
 
 def test_a_gain_in_rmse_is_the_difference_of_the_two_rmses():
-    gain = Trial("rmse", np.array([[1.0, 1.0], [1.0, 5.0]]), np.array([1.0, 3.0]), False).gain(0, 1, 1)
+    gain = Contest("rmse", np.array([[1.0, 1.0], [1.0, 5.0]]), np.array([1.0, 3.0]), False).gain(0, 1, 1)
     assert (gain.base, gain.gain) == pytest.approx((2, 1))
 
 

@@ -5,13 +5,14 @@ from scipy.sparse import csr_array
 
 from crossrec_core import Study
 from crossrec_core.analysis import metrics
+from crossrec_core.models.algebra import among
 
 LISTS = np.array([[0, 1, 2], [3, -1, -1], [2, 1, 0]])
 ANSWERS = csr_array(np.array([[1, 0, 1, 0, 0], [0, 0, 0, 0, 1], [1, 1, 0, 1, 1]]))
 
 
 def test_recall_and_ndcg_by_hand():
-    found, second = metrics.hits(LISTS, ANSWERS), 1 / np.log2(3)
+    found, second = among(LISTS, ANSWERS), 1 / np.log2(3)
     assert found.tolist() == [[True, False, True], [False] * 3, [False, True, True]]
     assert metrics.recall(found, ANSWERS).tolist() == [1, 0, 0.5]
     assert metrics.ndcg(found, ANSWERS) == pytest.approx([1.5 / (1 + second), 0, (second + 0.5) / (1.5 + second)])
