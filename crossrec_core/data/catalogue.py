@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from crossrec_core.data.cells import find, listed, spellings, texts
+from crossrec_core.data.cells import find, listed, spellings
+from crossrec_core.data.domain import meant
+from crossrec_core.data.ids import ids, labels
 from crossrec_core.data.roles import assign, fitting, named
 from crossrec_core.data.table import Table
 from crossrec_core.work.errors import InputError, some
@@ -55,32 +57,42 @@ class Catalogue:
 
 
 def read_catalogue(
-    table: Table, separator: str, columns: Mapping[str, str], by_type: bool, own: set[str], chosen: Sequence[str]
+    table: Table,
+    separator: str,
+    columns: Mapping[str, str],
+    by_type: bool,
+    known: pd.Index,
+    own: set[str],
+    chosen: Sequence[str],
 ) -> Catalogue:
-    """`own` are the domains that the log names itself. `by_type` lets the chosen item column be other than the key."""
+    """`known` and `own` are the log's item ids and domains. `by_type` lets the item column be other than the key."""
     type_column = named(table.header, columns.get("item")) if by_type else None
     others = [name for name in table.header if name != type_column]
     if not fitting(others, "item", catalogue=True) or type_column in fitting(table.header, "item"):
         type_column, others = None, table.header
-    cells = pd.DataFrame({name: texts(table, name) for name in table.header})
+    cells = pd.DataFrame({name: labels(table, name) for name in table.header}).astype(str)
     if own:  # a column that names none of the log's domains is only a detail
         fits = [named(others, columns.get("domain")), *fitting(others, "domain")]
         folded = {domain.lower() for domain in own}
         shared = (name for name in fits if name and listed(cells[name], separator).str.lower().isin(folded).any())
         columns = {**columns, "domain": next(shared, "")}
     roles = assign(table.name, others, ("item", "domain", "title"), columns, required=["item"], catalogue=True)
+    cells[roles["item"]] = pd.Series(ids(table, roles["item"], known)).astype(str)
+    if type_column:
+        cells[type_column] = cells[type_column].str.strip()
     cells = cells[cells[roles["item"]] != ""].drop_duplicates()
     if cells.empty:
         raise InputError(f"{table.name} has no rows with an item.")
     if cells[roles["item"]].duplicated().any():  # so that the order of the rows decides nothing
         cells = cells.sort_values(list(cells.columns))
-    ids = cells[roles["item"]]
-    domains = listed(cells[roles["domain"]], separator) if "domain" in roles else ids.str[:0]
+    keys = cells[roles["item"]]
+    domains = listed(cells[roles["domain"]], separator) if "domain" in roles else keys.str[:0]
     notes = list(table.notes)
     domains = domains.map(spellings(pd.concat([domains.value_counts(), pd.Series(np.inf, sorted(own))]), notes))
+    chosen = [meant(name, set(domains.unique())) for name in chosen]
     if "domain" in roles and not own:
         notes.append(f'Domains come from the column "{roles["domain"]}" of {table.name}.')
-    entries = pd.DataFrame({"id": ids[domains.index], "domain": domains, "rank": domains.groupby(level=0).cumcount()})
+    entries = pd.DataFrame({"id": keys[domains.index], "domain": domains, "rank": domains.groupby(level=0).cumcount()})
     entries["item"] = cells[type_column][domains.index] if type_column else entries.id
     entries = entries.sort_values(["rank", "domain"], kind="stable").drop(columns="rank")
     if (repeated := entries.reset_index().drop_duplicates().duplicated(["id", "domain"])).any():
@@ -90,6 +102,8 @@ def read_catalogue(
         rule = f"if it has exactly one of {some(chosen, 10)}" if chosen else "in its first"
         notes.append(f"{table.name} lists several categories for {several:,} items. An item counts {rule}.")
     details = _details(cells.loc[entries.index], entries, roles.get("title"), type_column)
+    if varying := [name for name in table.header if name not in details and name != roles["item"]]:
+        notes.append(f"{table.name}: {some(varying, 8)} vary within a {type_column}, so --max-per cannot use them.")
     entries = entries.reset_index(drop=True)
     return Catalogue(table.name, entries, details, roles.get("domain"), type_column, chosen, tuple(notes))
 
@@ -101,11 +115,11 @@ def _details(cells: pd.DataFrame, entries: pd.DataFrame, title: str | None, type
         kinds = details[keys.get_level_values(1) != ""].groupby(level=[0, 1]).nunique()
         details = details.loc[~keys.duplicated(), (kinds <= 1).all()]
     details = details.mask(details == "")
-    ids = pd.Series(details.index.get_level_values(1), details.index)
+    items = pd.Series(details.index.get_level_values(1), details.index)
     titles = details[title] if title in details else pd.Series(np.nan, details.index, dtype=str)
     for name in () if type_column else DESCRIPTIVE:
         if not title and (column := named(list(details), name)):
-            titles = titles.fillna(details[column] + " (" + ids + ")")
+            titles = titles.fillna(details[column] + " (" + items + ")")
     return pd.concat([titles.rename("title"), details.drop(columns="title", errors="ignore")], axis=1)
 
 

@@ -22,7 +22,7 @@ PLAUSIBLE_SECONDS = 200 * 365 * DAY  # on either side of 1970
 SPREADSHEET_1970 = 25_569  # spreadsheets count days from the end of 1899
 
 
-def _strings(table: Table, column: str, separator: str = "|") -> pa.ChunkedArray:
+def _strings(table: Table, column: str) -> pa.ChunkedArray:
     cells = table.cells[column]
     if pa.types.is_dictionary(cells.type):
         cells = cells.cast(cells.type.value_type)
@@ -31,7 +31,7 @@ def _strings(table: Table, column: str, separator: str = "|") -> pa.ChunkedArray
             cells = pc.if_else(pc.is_nan(cells), None, cells).cast(pa.int64())
     try:
         if pa.types.is_list(cells.type) or pa.types.is_large_list(cells.type):
-            cells = pc.binary_join(cells.cast(pa.list_(pa.string())), separator)
+            cells = pc.binary_join(cells.cast(pa.list_(pa.string())), "|")
         return cells.cast(pa.large_string()).fill_null("")
     except pa.ArrowException:
         return pa.chunked_array([["" if cell is None else str(cell) for cell in cells.to_pylist()]], pa.large_string())
@@ -95,7 +95,8 @@ def _distinct(table: Table, column: str) -> tuple[pd.Series, np.ndarray]:
     return values[~values.str.lower().isin(MISSING)], cells.codes
 
 
-def _refuse(table: Table, bad: pd.Series, codes: np.ndarray, text: str) -> InputError:
+def refusal(table: Table, bad: pd.Series, codes: np.ndarray, text: str) -> InputError:
+    """An error at the first row that has the first of the bad values, which are indexed by code."""
     return table.error(int(np.argmax(codes == bad.index[0])), text.format(f'"{bad.iloc[0][:60]}"'))
 
 
@@ -112,13 +113,13 @@ def numbers(table: Table, column: str, role: str) -> np.ndarray:
     bare = values.str.replace(r"^'|[ '’](\d{3})", r"\1", regex=True).str.replace("−", "-")
     point, comma = bare.str.fullmatch(POINT), bare.str.fullmatch(COMMA)
     if not (point | comma).all():
-        raise _refuse(table, values[~(point | comma)], codes, f"the {role} {{}} is not a number.")
+        raise refusal(table, values[~(point | comma)], codes, f"the {role} {{}} is not a number.")
     if not (point.all() or comma.all()):
         odd = values[~(point if point.sum() >= comma.sum() else comma)]
-        raise _refuse(table, odd, codes, f"the {role} {{}} has another decimal mark than the rest of its column.")
+        raise refusal(table, odd, codes, f"the {role} {{}} has another decimal mark than the rest of its column.")
     if point.all() and comma.all() and (marked := bare.str.contains("[.,]")).any():
         text = f"the {role} {{}} may have decimals or thousands. Drop the thousands marks, or use an Excel file."
-        raise _refuse(table, values[marked], codes, text)
+        raise refusal(table, values[marked], codes, text)
     bare = bare.str.replace(",", "") if point.all() else bare.str.replace(".", "").str.replace(",", ".")
     return _per_row(bare.astype(float), codes)
 
@@ -138,13 +139,14 @@ def _any_times(table: Table, column: str, order: DateOrder | None, notes: list[s
     if values.str.fullmatch(r"[+-]?\d[\d, ]*(\.\d*)?([eE]\+?\d+)?").mean() > 0.5 or values.empty:
         return _from_numbers(numbers(table, column, "time"), f'{table.name}: "{column}"', notes)
     dates = _year_first(table, values, codes, order)
+    dates = dates.str.replace(r"(GMT|UTC) ?([+-])", r"\2", regex=True)  # the lenient parser takes GMT+2 for -02:00
     found = pd.Series(_seconds(pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True)), values.index)
     rest = dates[found.isna() & dates.str.contains(r"\d{4}|\d.[A-Za-z]{3}.\d\d")]  # a bare 12:30 would be today
     rest = rest[~rest.str.match(r"\d{4}\D(1[3-9]|[2-9]\d)\D")]  # the lenient parser would swap day and month
     found[rest.index] = _seconds(pd.to_datetime(rest, format="mixed", errors="coerce", utc=True))
     if found.isna().any():
-        text = "the time {} is not a date. Write it as 2024-12-31, or read no times (--column timestamp=)."
-        raise _refuse(table, values[found.isna()], codes, text)
+        text = "the time {} is not a date like 2024-12-31 14:30+01:00. Rewrite it, or skip times (--column timestamp=)."
+        raise refusal(table, values[found.isna()], codes, text)
     return _per_row(found, codes)
 
 
@@ -165,11 +167,11 @@ def _year_first(table: Table, values: pd.Series, codes: np.ndarray, order: DateO
         day_first, month_first = (first > "12").any(), (second > "12").any()
         if not (day_first or month_first or (first == second).all()):
             text = "the date {} may have the day or the month first. Say which (--date-order dmy or mdy)."
-            raise _refuse(table, found[first != second], codes, text)
+            raise refusal(table, found[first != second], codes, text)
         order = "dmy" if (first > "12").sum() >= (second > "12").sum() else "mdy"
     day, month = (first, second) if order == "dmy" else (second, first)
     if (month > "12").any():
-        raise _refuse(table, found[month > "12"], codes, f"the date {{}} does not fit the date order {order}.")
+        raise refusal(table, found[month > "12"], codes, f"the date {{}} does not fit the date order {order}.")
     year = year.mask(year.str.len() == 2, ("19" + year).mask(year < "69", "20" + year))
     return (year + "-" + month + "-" + day + rest).reindex(values.index).fillna(values)
 

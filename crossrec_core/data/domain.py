@@ -1,6 +1,8 @@
 """One domain's events, and the likes that follow from them."""
 
 import hashlib
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -20,6 +22,15 @@ def digest_of(*parts: object) -> str:
     for part in parts:
         digest.update(np.ascontiguousarray(part).data if isinstance(part, np.ndarray) else repr(part).encode())
     return digest.hexdigest()[:24]
+
+
+def meant(name: str, known: Collection[str]) -> str:
+    """The known domain that differs from `name` at most in case, Unicode form and surrounding spaces; else `name`."""
+
+    def folded(text: str) -> str:
+        return unicodedata.normalize("NFKC", str(text)).strip().casefold()
+
+    return name if name in known else min((other for other in known if folded(other) == folded(name)), default=name)
 
 
 @dataclass(frozen=True)

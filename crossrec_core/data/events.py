@@ -1,5 +1,6 @@
 """The rows of log files become events, and the events domains."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,13 +8,15 @@ import numpy as np
 import pandas as pd
 
 from crossrec_core.data.catalogue import NOT_CHOSEN, Catalogue, item_table
-from crossrec_core.data.cells import DateOrder, coded, find, numbers, spellings, spread, times
-from crossrec_core.data.domain import Domain, Rule
+from crossrec_core.data.cells import MISSING, DateOrder, find, numbers, spellings, spread, times
+from crossrec_core.data.domain import Domain, Rule, meant
 from crossrec_core.data.findings import Findings, stacked
+from crossrec_core.data.ids import ids, labels
 from crossrec_core.data.table import Table
 from crossrec_core.work.errors import InputError, some
 
 MOST_DOMAINS = 500
+TOTAL = r"(?i)(grand )?totals?:?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +45,18 @@ def read_part(
     if not len(table.lines):
         raise InputError(f"{table.name} has a header but no rows.")
     blank = spread(pd.Index([""]), np.zeros(len(table.lines), np.int8))
-    text = {role: coded(table, roles[role]) if role in roles else blank for role in ("user", "item", "domain", "title")}
+    text = {role: ids(table, roles[role]) for role in ("user", "item")}
+    text |= {role: labels(table, roles[role]) if role in roles else blank for role in ("domain", "title")}
     text["domain"] = spread(text["domain"].categories.str.strip(), text["domain"].codes)
     rows = pd.DataFrame({"line": table.lines, **text})
     header = (rows.user == roles["user"]) & (rows["item"] == roles["item"])
-    reasons = {"repeats the header": header, "no user": rows.user == "", "no item": rows["item"] == ""}
+    total = (rows.line == rows.line.iloc[-1]) & bool(re.fullmatch(TOTAL, rows.user.iloc[-1]))
+    reasons = {
+        "repeats the header": header,
+        "a total": total,
+        "no user": rows.user == "",
+        "no item": rows["item"] == "",
+    }
     if "domain" in roles:
         reasons[f"no {roles['domain']}"] = rows.domain == ""
     keep = found.leave_out(table.name, rows, reasons)
@@ -90,9 +100,25 @@ def _values(
 
 
 def spelled_alike(parts: Sequence[Part], notes: list[str]) -> list[Part]:
-    best = spellings(pd.concat([part.rows.domain.value_counts().rename(str) for part in parts]), notes)
-    domains = (spread(best[part.rows.domain.cat.categories], part.rows.domain.array.codes) for part in parts)
-    return [replace(part, rows=part.rows.assign(domain=names)) for part, names in zip(parts, domains, strict=True)]
+    """Joins domains that differ only in case, and ids that differ only in surrounding spaces."""
+    best = {"domain": spellings(pd.concat([part.rows.domain.value_counts().rename(str) for part in parts]), notes)}
+    for role in ("user", "item"):
+        given = distinct_ids(parts, role).to_series()
+        trimmed = given.str.strip()
+        if (given != trimmed).any() and (joined := trimmed.duplicated(keep=False)).any():
+            best[role] = given.mask(joined, trimmed)
+            notes.append(f"{role.title()} ids that differ only in spaces were joined: {some(given[joined], 4)}.")
+
+    def respelled(rows: pd.DataFrame) -> pd.DataFrame:
+        cells = {role: rows[role].array for role in best}
+        return rows.assign(**{role: spread(best[role][old.categories], old.codes) for role, old in cells.items()})
+
+    return [replace(part, rows=respelled(part.rows)) for part in parts]
+
+
+def distinct_ids(parts: Sequence[Part], role: str) -> pd.Index:
+    first, *others = (part.rows[role].cat.categories for part in parts)
+    return first.append(others).unique()
 
 
 def _distinct_items(rows: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
@@ -106,8 +132,8 @@ def _distinct_items(rows: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
 def placed(part: Part, stem: str, catalogue: Catalogue | None, chosen: Sequence[str], found: Findings) -> Part:
     """The events that belong to a chosen domain. One with none of its own takes the catalogue's, or the file's stem."""
     items, which = _distinct_items(part.rows)
-    if catalogue and catalogue.domain_column:
-        stem = next((name for name in catalogue.domains if name.casefold() == stem.casefold()), "")
+    if catalogue and catalogue.domain_column and (stem := meant(stem, catalogue.domains)) not in catalogue.domains:
+        stem = ""
     items["domain"] = items.domain.mask(items.domain == "", stem)
     items = catalogue.place(items) if catalogue else items.assign(reason="")
     if chosen:
@@ -158,9 +184,9 @@ def assemble(parts: Sequence[Part], catalogue: Catalogue | None, found: Findings
     """The users and the domains. Nothing in them depends on the order of files or rows."""
     rules = _rules(parts)
     rows = stacked([part.rows for part in parts])
-    ids = rows.user.array
-    users = ids.categories[np.bincount(ids.codes, minlength=len(ids.categories)) > 0].sort_values()
-    user = find(ids.categories, users)[ids.codes]
+    names, codes = rows.user.array.categories, rows.user.array.codes
+    users = names[np.bincount(codes, minlength=len(names)) > 0].sort_values()
+    user = find(names, users)[codes]
     items, which = _distinct_items(rows)
     items = items.sort_values(["domain", "item"])
     item = np.argsort(items.index).astype(np.int32)[which]
@@ -184,9 +210,11 @@ def assemble(parts: Sequence[Part], catalogue: Catalogue | None, found: Findings
 
 
 def _report_items(users: pd.Index, items: pd.DataFrame, catalogue: Catalogue | None, notes: list[str]) -> None:
-    for kind, ids in (("user ids", users), ("item ids", pd.Index(items["item"]))):
-        if len(padded := ids[ids != ids.str.strip()]):
+    for kind, names in (("user ids", users), ("item ids", pd.Index(items["item"]))):
+        if len(padded := names[names != names.str.strip()]):
             notes.append(f"{len(padded):,} {kind} begin or end with a space, which is kept: {some(padded[:3])}.")
+        if len(blanks := names[names.str.lower().isin(MISSING)]):
+            notes.append(f"Among the {kind}: {some(blanks.unique())}. If that stands for nothing, empty those cells.")
     if catalogue and (unlisted := (find(items["item"], catalogue.entries["item"]) < 0).sum()):
         notes.append(f"{unlisted:,} of the log's items are not in {catalogue.name}.")
     if catalogue and not catalogue.domain_column and (several := items["item"][items["item"].duplicated()].nunique()):

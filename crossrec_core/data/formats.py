@@ -22,7 +22,9 @@ def read_table(file: File, most: int | None = None) -> Table:
     name = name_of(file.source)
     report(f"Reading {name}")
     if isinstance(file.source, pd.DataFrame):
-        frame = file.source[:most]
+        frame = file.source.iloc[:most]
+        if levels := [level for level in frame.index.names if level is not None and level not in frame]:
+            frame = frame.reset_index(levels)
         return _typed(file.label or name, [_from_pandas(cells) for _, cells in frame.items()], list(frame.columns))
     with opened(file.source) as (stream, extension):
         if extension in (".parquet", ".pq"):
@@ -42,7 +44,7 @@ def _from_pandas(column: pd.Series) -> pa.Array:
     try:
         return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # mixed kinds
-        return pa.array(column.astype(str))
+        return pa.array(column.astype(object).where(column.notna(), None).map(_as_text))
 
 
 def _parquet(stream: IO[bytes], name: str, most: int | None) -> Table:
@@ -63,7 +65,7 @@ def _parquet(stream: IO[bytes], name: str, most: int | None) -> Table:
 def _as_text(cell: object, separator: str = "|") -> str:
     if isinstance(cell, list):
         return separator.join(_as_text(part, separator) for part in cell)
-    if isinstance(cell, float) and cell.is_integer():
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
         return str(int(cell))
     return "" if cell is None else str(cell)
 

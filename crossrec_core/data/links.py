@@ -11,6 +11,7 @@ from crossrec_core.data.cells import DateOrder, coded, find, listed, numbers, te
 from crossrec_core.data.findings import Findings
 from crossrec_core.data.formats import read_table
 from crossrec_core.data.graph import Side
+from crossrec_core.data.ids import domain_names, ids
 from crossrec_core.data.log import Log
 from crossrec_core.data.roles import assign, fitting, is_usual, named, plain
 from crossrec_core.data.table import File, Table
@@ -54,15 +55,13 @@ def _roles(table: Table, option: str, columns: Mapping[str, str]) -> dict[str, s
     return found
 
 
-def _lacks_header(table: Table, known: list[pd.Index]) -> bool:
+def _lacks_header(table: Table, known: pd.Index) -> bool:
     """Whether a two-column file starts with a link: its first cell is an id, or differs from one only in digits."""
     first = table.header[0]
     if table.typed or len(table.header) != 2 or is_usual(first):
         return False
-    ids = coded(table, first).categories
-    return any(first in index for index in known) or re.sub(r"\d+", "0", first) in ids.str.replace(
-        r"\d+", "0", regex=True
-    )
+    shapes = coded(table, first).categories.str.replace(r"\d+", "0", regex=True)
+    return first in known or re.sub(r"\d+", "0", first) in shapes
 
 
 def read_links(
@@ -72,9 +71,7 @@ def read_links(
     table = read_table(file)
     found.notes += table.notes
     roles = _roles(table, option, columns)
-    if _lacks_header(
-        table, [log.users] if "user" in sides else [domain.items.index for domain in log.domains.values()]
-    ):
+    if _lacks_header(table, log.ids(sides[0])):
         table = table.without_header()
         found.notes.append(f"{table.name} has no header, so its first line was read as data.")
     rows = pd.DataFrame({"line": table.lines, "strength": 1.0, "time": np.nan, "domain": "", "other_domain": ""})
@@ -83,12 +80,13 @@ def read_links(
             rows[role] = numbers(table, column, role)
         elif role == "timestamp":
             rows["time"] = times(table, column, order, found.notes)
-        elif "domain" not in role:
-            rows[role] = texts(table, column)
-        else:  # a "category" that names none of the log's domains is something else
-            names = texts(table, column).str.strip()
-            names = names.str.lower().map({name.lower(): name for name in log.domains}).fillna(names)
+        elif "domain" in role:  # a "category" that names none of the log's domains is something else
+            names = domain_names(table, column, log.domains)
             rows[role] = names if "domain" in plain(column) or names.isin(list(log.domains)).any() else ""
+        elif role == "tag" or (role == "other" and file.closed):
+            rows[role] = texts(table, column)
+        else:
+            rows[role] = pd.Series(ids(table, column, log.ids(sides[0] if role == "other" else role))).astype(str)
     if (negative := rows.strength < 0).any():
         row = int(negative.argmax())
         raise table.error(row, f"the strength {rows.strength[row]:g} is negative. A link's strength is zero or more.")

@@ -1,8 +1,10 @@
 """The one reader, for the pages, the commands and Python."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
@@ -10,14 +12,16 @@ import pandas as pd
 from crossrec_core.data.attach import attach
 from crossrec_core.data.catalogue import Catalogue, read_catalogue
 from crossrec_core.data.cells import DateOrder, find
-from crossrec_core.data.events import Part, assemble, placed, read_part, spelled_alike
+from crossrec_core.data.domain import meant
+from crossrec_core.data.events import Part, assemble, distinct_ids, placed, read_part, spelled_alike
 from crossrec_core.data.files import Source, Upload, name_of
 from crossrec_core.data.findings import Findings
 from crossrec_core.data.formats import read_table
+from crossrec_core.data.id_lists import read_ids
 from crossrec_core.data.layouts import recognise
 from crossrec_core.data.links import KINDS, read_links
 from crossrec_core.data.log import Log, Origin
-from crossrec_core.data.peek import Preview, preview, read_ids
+from crossrec_core.data.peek import Preview, preview
 from crossrec_core.data.roles import ROLES, assign, named
 from crossrec_core.data.table import File, Table
 from crossrec_core.work.errors import InputError, some
@@ -43,7 +47,8 @@ def load(
     tags: Named = (),
 ) -> Log:
     """A log from files, DataFrames or a known data set's folder. `columns` maps a role to a column, or to ""."""
-    columns, domains = dict(columns or {}), [domains] if isinstance(domains, str) else list(domains)
+    columns = {role.strip().lower(): name for role, name in (columns or {}).items()}
+    domains = [domains] if isinstance(domains, str) else list(domains)
     _check_options(logs, columns, like_from, date_order)
     graphs = _graph_files(encoding, user_graphs, item_graphs, user_tags, item_tags, tags)
     options = [("--column", f"{role}={name}") for role, name in columns.items()] + [("--domain", d) for d in domains]
@@ -64,7 +69,7 @@ def load(
         reasons = found.added_to(Origin()).left_out.reason.value_counts()
         raise InputError(f"No row of {name} is left: {', '.join(f'{why} ({n:,})' for why, n in reasons.items())}.")
     log = Log(*assemble(parts, catalogue, found), origin=found.added_to(Origin(name, arguments=arguments)))
-    if empty := [domain for domain in domains if domain not in log.domains]:
+    if empty := [domain for domain in domains if meant(domain, log.domains) not in log.domains]:
         raise InputError(f"No event is left in {some(empty)}. Leave it out of the chosen domains (--domain).")
     return _with_graphs(log, graphs, columns, date_order, catalogue)
 
@@ -82,8 +87,8 @@ def add_graphs(
 ) -> Log:
     """An open log with more graphs."""
     graphs = _graph_files(encoding, user_graphs, item_graphs, user_tags, item_tags, tags)
-    if graphs:
-        log = replace(log, origin=replace(log.origin, arguments=(*log.origin.arguments, *_words(graphs))))
+    if words := [*_words(graphs), *(("--encoding", encoding) if encoding else ())]:
+        log = replace(log, origin=replace(log.origin, arguments=(*log.origin.arguments, *words)))
     return _with_graphs(log, graphs, {}, date_order, None)
 
 
@@ -92,6 +97,11 @@ def _check_options(
 ) -> None:
     if not logs:
         raise InputError("Name at least one log file.")
+    if strange := [type(log).__name__ for log in logs if not isinstance(log, Source)]:
+        raise InputError(f"A log is a path or a DataFrame, not a {strange[0]}.")
+    paths = Counter(Path(log).expanduser().resolve() for log in logs if isinstance(log, str | Path))
+    if twice := [path.name for path, count in paths.items() if count > 1]:
+        raise InputError(f"{twice[0]} is named twice, so its events would count twice. Name it once.")
     if unknown := [role for role in columns if role not in ROLES]:
         raise InputError(f"There is no column role {some(unknown)}. The roles are {', '.join(ROLES)}.")
     if like_from is not None and not math.isfinite(like_from):
@@ -153,21 +163,23 @@ def _read_logs(
     catalogue = None
     if listing and listed:
         told = set() if {""} in own else set().union(*own)
-        catalogue = read_catalogue(listed, listing.separator, columns, "item" in absent, told, domains)
+        ids = distinct_ids(parts, "item")
+        catalogue = read_catalogue(listed, listing.separator, columns, "item" in absent, ids, told, domains)
         found.notes += catalogue.notes
-        ids = [part.rows["item"].cat.categories for part in parts]
-        if not any((find(index, catalogue.entries.id) >= 0).any() for index in ids):
+        if (find(ids, catalogue.entries.id) < 0).all():
             raise InputError(
                 f"{catalogue.name} shares no item with {parts[0].name}. It has {some(catalogue.entries.id[:3])}, "
-                f"and the log has {some(ids[0][:3])}."
+                f"and the log has {some(ids[:3])}."
             )
-    known = set().union(*own) - {""}
-    for file, names in zip(files, own, strict=True):
-        if "" in names:
-            known |= catalogue.domains if catalogue and catalogue.domain_column else {file.title}
-    if unknown := [domain for domain in domains if domain not in known]:
+    known, stems = set().union(*own) - {""}, {}
+    for title in sorted(file.title for file, names in zip(files, own, strict=True) if "" in names):
+        stems[title] = meant(title, known)
+        known |= catalogue.domains if catalogue and catalogue.domain_column else {stems[title]}
+    chosen = [meant(domain, known) for domain in domains]
+    if unknown := [domain for domain in chosen if domain not in known]:
         raise InputError(f"There is no domain {some(unknown)}. The log has {some(sorted(known), 40)}.")
-    return [placed(p, file.title, catalogue, domains, found) for p, file in zip(parts, files, strict=True)], catalogue
+    pairs = zip(parts, files, strict=True)
+    return [placed(part, stems.get(file.title, ""), catalogue, chosen, found) for part, file in pairs], catalogue
 
 
 def _with_graphs(

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from crossrec_core.data.domain import DAY, Domain, digest_of
+from crossrec_core.data.domain import DAY, Domain, digest_of, meant
 from crossrec_core.data.graph import Graph
 from crossrec_core.work.errors import InputError, some
 
@@ -22,6 +23,10 @@ class Origin:
     notes: tuple[str, ...] = ()
     left_out: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["file", "line", "reason"]))
 
+    def given(self, option: str) -> list[str]:
+        """The values that the log was read with for a command-line option."""
+        return [value for word, value in pairwise(self.arguments) if word == option]
+
 
 @dataclass(frozen=True, eq=False)
 class Log:
@@ -32,9 +37,13 @@ class Log:
     origin: Origin = field(default_factory=Origin)
 
     def __getitem__(self, name: str) -> Domain:
-        if name not in self.domains:
+        if (name := meant(name, self.domains)) not in self.domains:
             raise InputError(f'There is no domain "{name}". The log has {some(self.domains, 40)}.')
         return self.domains[name]
+
+    def ids(self, side: str) -> pd.Index:
+        """The users' ids, or the items' over all domains."""
+        return self.users if side == "user" else self.loose_items.append([d.items.index for d in self.domains.values()])
 
     def span(self, name: str) -> slice:
         """A domain's items among the nodes of an item graph: domain after domain, then the loose items."""

@@ -9,6 +9,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from crossrec_core.data.load import Source, Upload, read_ids
+from crossrec_core.data.log import Log
+from crossrec_core.data.roles import named
 from crossrec_core.models.lists import Rules
 from crossrec_core.models.task import NOBODY, People, Task
 from crossrec_core.work.errors import InputError, some
@@ -29,10 +31,23 @@ class Filters(TypedDict, total=False):
     repeats: bool
 
 
-def id_table(given: Ids | Source, *roles: str) -> pd.DataFrame:
-    if isinstance(given, Path | pd.DataFrame | Upload):
-        return read_ids(given, roles)
-    return pd.DataFrame({roles[0]: pd.Series([given] if isinstance(given, str | int) else list(given)).astype(str)})
+def as_list(names: Names) -> list[str]:
+    """One name, several or none."""
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def id_table(log: Log, given: Ids | Source, side: str) -> pd.DataFrame:
+    """User or item ids as the log spells them; items with their `domain`, if a file gives it."""
+    if not isinstance(given, Path | pd.DataFrame | Upload):
+        given = pd.DataFrame({side: pd.Series([given] if np.isscalar(given) else list(given))})
+        if given.empty:
+            return given.astype(str)
+    return read_ids(given, ("item", "domain") if side == "item" else (side,), log)
+
+
+def in_target(task: Task, table: pd.DataFrame) -> np.ndarray:
+    """Which rows name no domain, or the target."""
+    return table.domain.isin([task.target, ""]).to_numpy() if "domain" in table else np.ones(len(table), bool)
 
 
 def positive(name: str, value: float) -> None:
@@ -59,7 +74,8 @@ def rules(task: Task, filters: Filters) -> tuple[Rules, list[str]]:
     """The filters as rules, and notes on ids that match nothing."""
     if unknown := set(filters) - set(Filters.__annotations__):
         raise TypeError(f"There is no option {some(sorted(unknown))}.")
-    caps, days, notes = dict(filters.get("max_per") or {}), filters.get("active_within"), []
+    columns, days, notes = list(task.log[task.target].items), filters.get("active_within"), []
+    caps = {named(columns, column) or column: most for column, most in (filters.get("max_per") or {}).items()}
     for column, most in caps.items():
         whole(f'The cap on "{column}" (--max-per)', most)
     if days is not None:
@@ -67,16 +83,19 @@ def rules(task: Task, filters: Filters) -> tuple[Rules, list[str]]:
     items, found = task.log[task.target].items.index, {}
     for kind, given in (("allow", filters.get("allow")), ("block", filters.get("block"))):
         if given is not None:
-            table = id_table(given, "item")
-            ids = pd.Index(table["item"][table.domain == task.target] if "domain" in table else table["item"]).unique()
+            table = id_table(task.log, given, "item")
+            here = in_target(task, table)
+            ids = pd.Index(table["item"][here]).unique()
             positions = items.get_indexer(ids)
             found[kind] = tuple(np.sort(positions[positions >= 0]).tolist())
             if kind == "allow" and not found[kind]:
                 raise InputError(
-                    f'The allow list matches no item of "{task.target}". It has {some(table["item"], 3) or "no ids"}; '
+                    f'The allow list matches no item of "{task.target}". It has {some(ids, 3) or "no ids for it"}; '
                     f"the domain has {some(items, 3)}."
                 )
             notes += table.attrs.get("notes", ())
+            if not here.all():
+                notes.append(f"{(~here).sum():,} rows of the {kind} list are for {some(table.domain[~here].unique())}.")
             if len(strays := ids[positions < 0]):
                 notes.append(f'On the {kind} list but not in "{task.target}": {some(strays, 3)}.')
     return Rules(found.get("allow"), found.get("block", ()), tuple(sorted(caps.items())), days), notes
@@ -84,11 +103,13 @@ def rules(task: Task, filters: Filters) -> tuple[Rules, list[str]]:
 
 def visitor(task: Task, picks: Picks) -> People:
     """Someone who is not in the log, known by a few items."""
-    if strays := [name for name in picks if task.log[name].name not in task.domains]:
+    picks = {task.log[name].name: ids for name, ids in picks.items()}
+    if strays := [name for name in picks if name not in task.domains]:
         raise InputError(f"Picks in {some(strays)} cannot be used: it is neither the target nor a source.")
     likes = {}
     for name in task.domains:
-        items, ids = task.log[name].items.index, pd.Index(id_table(picks.get(name, ()), "item")["item"]).unique()
+        items, ids = task.log[name].items.index, pd.Index(id_table(task.log, picks.get(name, ()), "item")["item"])
+        ids = ids.unique()
         positions = items.get_indexer(ids)
         if (positions < 0).any():
             raise InputError(f'"{name}" has no item {some(ids[positions < 0])}.')

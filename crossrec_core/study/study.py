@@ -15,7 +15,9 @@ from crossrec_core.analysis.evaluation import Evaluation
 from crossrec_core.analysis.protocols import usual_protocol
 from crossrec_core.analysis.trials import Trials
 from crossrec_core.data import load
+from crossrec_core.data.files import name_of
 from crossrec_core.data.graph import Side
+from crossrec_core.data.ids import respelled
 from crossrec_core.data.load import Source
 from crossrec_core.data.log import Log
 from crossrec_core.models import blend
@@ -62,19 +64,25 @@ class Study:
         self.jobs, self.scheduler = jobs, scheduler
 
     @classmethod
-    def load(cls, *logs: Source, **options: Any) -> Self:
+    def load(cls, *logs: Source | Sequence[Source], **options: Any) -> Self:
         """Read files, folders or DataFrames, or open one saved study. Options are those of `load` and of `Study`."""
         own = {name: options.pop(name) for name in ("seed", "embedding", "jobs", "scheduler") if name in options}
-        if any(str(getattr(log, "name", log)).lower().endswith(".crossrec") for log in logs):
-            if len(logs) > 1 or any(
-                isinstance(value, pd.DataFrame) or value not in (None, (), [], {}) for value in options.values()
-            ):
-                raise InputError("A saved study opens alone, with no further log and no option on how to read one.")
-            log, settings, results = saved.open_saved(logs[0])
-            study = cls(log, **settings | own)
-            study.store = Store(results)
-            return study
-        return cls(load.load(*logs, **options), **own)
+        sources: list[Any] = [one for log in logs for one in (log if isinstance(log, list | tuple) else [log])]
+        if not any(isinstance(one, Source) and name_of(one).lower().endswith(".crossrec") for one in sources):
+            return cls(load.load(*sources, **options), **own)
+        given = {
+            name: value
+            for name, value in options.items()
+            if isinstance(value, pd.DataFrame) or value not in (None, (), [], {})
+        }
+        if len(sources) > 1 or given.keys() & {"columns", "items", "domains", "like_from"}:
+            raise InputError(
+                "A saved study opens alone: it takes more graphs, but no further log and no option on how to read one."
+            )
+        log, settings, results = saved.open_saved(sources[0])
+        study = cls(load.add_graphs(log, **given), **settings | own)
+        study.store = Store(results)
+        return study
 
     @classmethod
     def demo(cls, **options: Any) -> Self:
@@ -90,7 +98,7 @@ class Study:
         if target is None and len(self.log.domains) > 1:
             raise InputError(f"Name the target (--target): one of {some(self.log.domains, 40)}.")
         target = self.log[next(iter(self.log.domains)) if target is None else target].name
-        names = self.log.domains if sources is None else [sources] if isinstance(sources, str) else sources
+        names = self.log.domains if sources is None else requests.as_list(sources)
         return Task(
             self.log, target, tuple(sorted({self.log[name].name for name in names} - {target})), self.settings,
             self.store, repeats,
@@ -101,7 +109,8 @@ class Study:
 
     @working
     def correlations(self, domains: Sequence[str] | None = None) -> correlation.Correlations:
-        return correlation.correlations(self.task(next(iter(domains or self.log.domains)), domains or None))
+        names = requests.as_list(domains) or list(self.log.domains)
+        return correlation.correlations(self.task(names[0], names))
 
     def correlate(self, domains: Sequence[str] | None = None) -> pd.DataFrame:
         return self.correlations(domains).table
@@ -136,7 +145,7 @@ class Study:
         if picks is not None:
             made = listing.for_people(task, method, rules, top, requests.visitor(task, picks), pd.Index(["visitor"]))
         else:
-            named = None if users is None else requests.id_table(users, "user")
+            named = None if users is None else requests.id_table(self.log, users, "user")
             ids = None if named is None else pd.Index(named["user"]).unique()
             notes += () if named is None else named.attrs.get("notes", ())
             made = listing.for_users(task, method, rules, top, ids, everyone)
@@ -146,7 +155,7 @@ class Study:
         return self.lists(target, sources, **options).table
 
     def history(self, user: str) -> pd.DataFrame:
-        return listing.history(self.log, user)
+        return listing.history(self.log, self._user(user))
 
     @working
     def rehearsal(
@@ -161,7 +170,7 @@ class Study:
     ) -> rehearsal.Rehearsal:
         """The list of one of the target's users, with hits marked, from a fit that never saw them."""
         task, rules, _ = self._request(target, sources, top, filters)
-        return rehearsal.rehearse(task, method, rules, top, user)
+        return rehearsal.rehearse(task, method, rules, top, self._user(user))
 
     @working
     def shares(self, target: str | None = None, sources: Names = None, *, existing: bool = False) -> pd.DataFrame:
@@ -185,7 +194,7 @@ class Study:
         """The usual protocol is `newcomers`; `later` with a cutoff; `existing` with repeats or one lone domain."""
         task, rules, notes = self._request(target, sources, top, filters)
         protocol = protocol or usual_protocol(task, cutoff is not None)
-        found = evaluation.evaluate(task, protocol, requests.seconds(cutoff), top, methods, rules)
+        found = evaluation.evaluate(task, protocol, requests.seconds(cutoff), top, requests.as_list(methods), rules)
         return replace(found, notes=(*notes, *found.notes))
 
     def evaluate(self, target: str | None = None, sources: Names = None, **options: Any) -> pd.DataFrame:
@@ -220,8 +229,8 @@ class Study:
     @working
     def linking(self, candidate: str, target: str | None = None, base: Names = (), **options: Any) -> pd.DataFrame:
         """The candidate's gain with an eighth, a quarter, half and all of its shared users."""
-        known = self.task(target, base or ()).sources
-        if self.log[candidate].name in (*known, self.task(target).target):
+        known, candidate = self.task(target, base or ()).sources, self.log[candidate].name
+        if candidate in (*known, self.task(target).target):
             raise InputError(f'"{candidate}" is the target or in the base, so it is no candidate.')
         return linking.linking(self._trials(target, **options), known, candidate)
 
@@ -289,6 +298,9 @@ class Study:
 
     def audience(self, target: str | None = None, sources: Names = None, **options: Any) -> pd.DataFrame:
         return self.campaign(target, sources, **options).table
+
+    def _user(self, user: str) -> str:
+        return respelled(pd.Series([str(user)]), self.log.users)[0]
 
     def _request(self, target: str | None, sources: Names, top: int, filters: Filters) -> tuple[Task, Rules, list[str]]:
         requests.whole("The length of a list (--top)", top)

@@ -67,6 +67,8 @@ VARIANTS = {
     "month-names.csv": dated(DATES.dt.strftime("%d %b %Y")),
     "compact-dates.csv": dated(DATES.dt.strftime("%Y%m%d")),
     "zones.csv": dated(DATES.dt.strftime("%Y-%m-%dT02:00:00+02:00")),
+    "gmt-offsets.csv": dated(DATES.dt.strftime("%a %b %d %Y 02:00:00 GMT+0200")),
+    "total-row.csv": CLEAN + "Total,3,Books,12.5,,\n",
     "day-numbers.csv": dated([45306, 45325, 45376]),
 }
 

@@ -110,6 +110,7 @@ def test_a_catalogue_column_may_stand_for_the_item(file, events):
     assert events(log) == [("Bakery", "b", "Bread", 1), ("Dairy", "a", "Milk", 1), ("Dairy", "a", "Milk", 2)]
     assert list(log["Dairy"].items) == ["title", "department", "product_category", "product_type"]
     assert log.graphs[0].linked.tolist() == [False, True]
+    assert any('"size" vary within a product_type' in note for note in log.origin.notes)
 
 
 def test_an_item_of_several_categories_counts_in_its_first_or_in_its_only_chosen_one(file, events):
