@@ -2,76 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from crossrec_core.cli import options
-from crossrec_core.cli.console import deliver, progress, say
+from crossrec_core.cli.console import deliver, say
+from crossrec_core.cli.running import command
 from crossrec_core.work.errors import InputError
 
 if TYPE_CHECKING:
     from crossrec_core.study.study import Study
-
-ALL: list[click.Command] = []
-
-
-def command(*own: options.Decorator, writes: str | None = None) -> options.Decorator:
-    """A command on a study. It gives a table, unless it `writes` a file with this extension."""
-
-    def register(function: Callable[..., None]) -> None:
-        @wraps(function)
-        def run(log: tuple[Path, ...], output: Path | None, **typed: Any) -> None:
-            from crossrec_core.present.exports import WRITERS, check_output
-
-            typed = options.given(typed)
-            if output:
-                check_output(output, [writes] if writes else list(WRITERS))
-                values = [one for value in typed.values() for one in (value if isinstance(value, tuple) else [value])]
-                read = [path.resolve() for path in (*log, *values) if isinstance(path, Path)]
-                read += [file.resolve() for path in log if path.is_dir() for file in path.iterdir()]
-                if output.resolve() in read and writes != ".crossrec":
-                    raise InputError(f"{output} is one of the inputs. Name another file for --output.")
-            with progress():
-                function(options.open_study(log, typed), output, **typed)
-
-        where = (
-            click.option("--output", type=options.FILE, required=True, metavar=f"FILE{writes}")
-            if writes
-            else options.output
-        )
-        log = click.argument("log", nargs=-1, required=True, type=options.FILE)
-        ALL.append(options.together(click.command(), log, *own, where, *options.STUDY.values())(run))
-
-    return register
-
-
-@ALL.append
-@click.command()
-@click.argument("log", nargs=-1, type=options.FILE)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=int, help="[default: the first free one from 8501]")
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-@options.together(*options.STUDY.values())
-def dashboard(log: tuple[Path, ...], host: str, port: int | None, no_browser: bool, **typed: Any) -> None:
-    """Open the dashboard, on the demo if no log is named."""
-    from crossrec_core.cli.launch import launch
-
-    typed, study = options.given(typed), None
-    if log and not log[0].suffix and not log[0].exists():
-        raise InputError(f'"{log[0]}" is no file, and none of the commands {", ".join(str(one.name) for one in ALL)}.')
-    if log:
-        study = options.open_study(log, typed)
-    elif typed.keys() - {"seed", "embedding", "jobs", "scheduler"}:
-        raise InputError("Options on how to read a log need a log. Name one, or leave them out for the demo.")
-    elif typed:
-        from crossrec_core.study.study import Study
-
-        study = Study.demo(**typed)
-    launch(study, host=host, port=port, browser=not no_browser)
 
 
 @command(click.option("--left-out", is_flag=True, help="List the rows that were left out instead, with the reasons."))
@@ -113,8 +55,11 @@ def recommend(study: Study, output: Path | None, user: tuple[str, ...] = (), **t
     options.target,
     options.sources,
     options.scoring,
-    click.option("--method", "methods", multiple=True, help="Score only this method and the baseline. Repeatable."),
-)
+    click.option(
+        "--method", "methods", type=str.lower, multiple=True, metavar="NAME",
+        help="Score only this method and the baseline. Repeatable.",
+    ),
+)  # fmt: skip
 def evaluate(study: Study, output: Path | None, **typed: Any) -> None:
     """Score every method against the bestsellers, on hidden likes."""
     from crossrec_core.present.evaluation import back_tested, expectation, finding
@@ -139,7 +84,7 @@ def evaluate(study: Study, output: Path | None, **typed: Any) -> None:
     click.option("--source", "base", multiple=True, metavar="NAME", help="A domain of the base to add to. Repeatable."),
     options.scoring,
     click.option(
-        "--table", type=click.Choice(["gains", "recall", "correlation", "pairs"]),
+        "--table", type=options.choice("gains", "recall", "correlation", "pairs"),
         help="Instead of the gains: one of the paper's two tables, or every source for every target.",
     ),
     click.option("--no-advice", is_flag=True, help="Skip the best combination and its back-test, the slowest part."),
@@ -164,7 +109,7 @@ def select(study: Study, output: Path | None, table: str = "gains", no_advice: b
     options.target,
     options.rank,
     click.option(
-        "--protocol", type=click.Choice(["newcomers", "existing", "later", "new-items"]),
+        "--protocol", type=options.choice("newcomers", "existing", "later", "new-items"),
         help="What to hide.  [default: newcomers for user graphs, new-items for item graphs]",
     ),
 )  # fmt: skip
@@ -234,3 +179,6 @@ def save(study: Study, output: Path, target: str | None = None, sources: tuple[s
         say("With no --target, no results are computed.")
     study.save(output)
     say(f"Wrote {output}.")
+
+
+ALL = [inspect, correlate, recommend, evaluate, select, kernels, predict, audience, report, save]

@@ -13,9 +13,11 @@ from crossrec_core.work.progress import Step, watching
 
 if TYPE_CHECKING:
     import pandas as pd
+    from rich.progress import Progress
 
 SCREEN_ROWS = 200
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_bars: "list[Progress]" = []
 
 
 def plain(text: object) -> str:
@@ -23,9 +25,17 @@ def plain(text: object) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
+def _print(text: str, err: bool = False) -> None:
+    """The progress bar makes way, and returns with the next step. What the stream cannot encode is escaped."""
+    for bar in _bars:
+        bar.live.stop()
+    encoding = (sys.stderr if err else sys.stdout).encoding
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
 def say(*sentences: str) -> None:
     for sentence in filter(None, sentences):
-        click.echo(plain(sentence), err=True)
+        _print(plain(sentence), err=True)
 
 
 def deliver(table: "pd.DataFrame", output: Path | None, width: int | None = None) -> None:
@@ -46,7 +56,7 @@ def deliver(table: "pd.DataFrame", output: Path | None, width: int | None = None
         ]
         longest, pad = max(map(len, cells)), str.rjust if values.dtype.kind in "fiu" else str.ljust
         columns.append([pad(cell, longest) for cell in cells])
-    click.echo("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)))
+    _print("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)))
     if shown.shape != table.shape:
         rows = f"{len(table):,} rows and " if len(shown) < len(table) else ""
         say(f"--output FILE writes all {rows}{table.shape[1]} columns.")
@@ -71,14 +81,18 @@ def progress() -> Iterator[None]:
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     parts = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    with Progress(*parts, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Reading", total=1)
+    bar = Progress(*parts, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("Reading", total=1)
 
-        def move(step: Step) -> None:
-            if step.text:
-                bar.update(
-                    task, description=plain(step.text), completed=step.done / (step.total + 0.01) if step.total else 0
-                )
+    def move(step: Step) -> None:
+        if step.text:
+            share = step.done / (step.total + 0.01) if step.total else 0
+            bar.update(task, description=plain(step.text), completed=share)
+            bar.start()
 
-        with watching(move):
+    _bars.append(bar)
+    try:
+        with bar, watching(move):
             yield
+    finally:
+        _bars.remove(bar)

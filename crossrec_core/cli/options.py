@@ -1,15 +1,10 @@
-"""Options that several commands share, and the study that they describe."""
+"""Options that several commands share."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-
-from crossrec_core.cli.console import say
-
-if TYPE_CHECKING:
-    from crossrec_core.study.study import Study
 
 Decorator = Callable[[Any], Any]
 FILE = click.Path(path_type=Path)
@@ -22,6 +17,10 @@ def _pairs(kind: click.ParamType) -> Callable[[click.Context, click.Parameter, t
         return {name: kind(value, option, context) for name, value in (pair.split("=", 1) for pair in given)}
 
     return parse
+
+
+def choice(*words: str) -> click.ParamType:
+    return click.Choice(words, case_sensitive=False)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -46,14 +45,14 @@ STUDY = {
     "items": click.option("--items", type=FILE, metavar="FILE", help="A catalogue, joined by item id."),
     "like_from": click.option("--like-from", type=float, metavar="RATING", help="The lowest rating that is a like."),
     "encoding": click.option("--encoding", help="The text files' encoding, if it is not UTF-8."),
-    "date_order": click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2024."),
+    "date_order": click.option("--date-order", type=choice("dmy", "mdy"), help="How to read 01/02/2024."),
     "user_graphs": _files("--user-graph", "user_graphs", "Links between users."),
     "item_graphs": _files("--item-graph", "item_graphs", "Links between items."),
     "user_tags": _files("--user-tags", "user_tags", "Users and their tags."),
     "item_tags": _files("--item-tags", "item_tags", "Items and their tags."),
     "tags": _files("--tags", "tags", "User, item and tag: a graph on both sides."),
     "seed": click.option("--seed", type=int, help="The same seed gives the same figures.  [default: 0]"),
-    "embedding": click.option("--embedding", type=click.Choice(["word2vec", "svd"]), help="Use this one everywhere."),
+    "embedding": click.option("--embedding", type=choice("word2vec", "svd"), help="Use this one everywhere."),
     "jobs": click.option("--jobs", type=click.IntRange(min=1), help="Tasks at a time.  [default: one a core]"),
     "scheduler": click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask cluster."),
 }  # fmt: skip
@@ -63,7 +62,12 @@ sources = click.option(
     "--source", "sources", multiple=True, metavar="NAME", help="Use only these other domains. Repeatable."
 )
 output = click.option("--output", type=FILE, metavar="FILE", help="Write the table as .csv, .parquet, .jsonl or .xlsx.")
-method = click.option("--method", help="blend (the default), popular, trending, buy-again, cosine, mapping or kernel.")
+method = click.option(
+    "--method",
+    type=str.lower,
+    metavar="NAME",
+    help="blend (the default), popular, trending, buy-again, cosine, mapping or kernel.",
+)
 rank = click.option("--rank", type=int, help="The number of factors.  [default: 10]")
 filters = together(
     click.option("--allow", type=FILE, metavar="FILE", help="List only these items."),
@@ -77,34 +81,9 @@ filters = together(
 )  # fmt: skip
 scoring = together(
     click.option(
-        "--protocol", type=click.Choice(["newcomers", "existing", "later"]), help="What to hide.  [default: newcomers]"
+        "--protocol", type=choice("newcomers", "existing", "later"), help="What to hide.  [default: newcomers]"
     ),
     click.option("--cutoff", metavar="DATE", help="For later: hide all from this date on, such as 2024-03-31."),
     click.option("--top", type=int, help="The length of the lists to score.  [default: 50]"),
     filters,
 )
-
-
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """Only what was typed, so that defaults stand once, in Study."""
-    return {name: value for name, value in options.items() if value is not False and value not in (None, (), {})}
-
-
-def open_study(logs: tuple[Path, ...], options: dict[str, Any]) -> "Study":
-    """Takes the study's own options out of `options`."""
-    from crossrec_core.present.overview import reasons
-    from crossrec_core.study.study import Study
-
-    study = Study.load(*logs, **{name: options.pop(name) for name in STUDY if name in options})
-    log = study.log
-    if log.origin.generated:
-        say("This log is generated.")
-    if log.origin.notes:
-        say(*log.origin.notes)
-    if len(log.origin.left_out):
-        say(f"Rows left out (inspect --left-out lists them): {reasons(log.origin.left_out)}")
-    say(f"Counted as a like: {' or '.join(sorted({str(domain.rule) for domain in log.domains.values()}))}.")
-    for graph in log.graphs:
-        counts = ", ".join(f"{what}: {count:,}" for what, count in graph.counts.items() if count)
-        say(f'The {graph.side} graph "{graph.name}". {counts[:1].upper()}{counts[1:]}.' if counts else "")
-    return study

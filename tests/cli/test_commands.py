@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -136,3 +137,28 @@ def test_control_characters_in_a_name_never_reach_the_terminal(run, folder):
 def test_help_imports_nothing_heavy():
     script = "import sys, crossrec_core.cli.main; print(sorted({'numpy', 'pandas', 'streamlit'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "[]"
+
+
+def test_option_values_match_in_any_letter_case(run):
+    line = "evaluate log.csv --target Films --method Popular --protocol Existing --embedding SVD"
+    typed, lower = run(line), run(line.lower())
+    assert (typed.exit_code, typed.stdout) == (0, lower.stdout)
+
+
+def test_text_that_the_output_cannot_encode_is_escaped(tmp_path):
+    (path := tmp_path / "a.csv").write_text("user,item,domain\na,b,本\n", encoding="utf-8")
+    assert "\\u672c" in CliRunner(charset="cp1252").invoke(main, ["inspect", str(path)]).stdout
+
+
+def test_a_note_on_a_terminal_is_not_written_onto_the_progress_bar(folder):
+    screen, terminal = pytest.importorskip("pty").openpty()
+    words = [sys.executable, "-c", "from crossrec_core.cli.main import main; main()", "inspect", folder / "log.csv"]
+    with subprocess.Popen(words, stdout=terminal, stderr=terminal, env=os.environ | {"TERM": "xterm"}):
+        os.close(terminal)
+        shown = b""
+        while b"Garden" not in shown:
+            shown += os.read(screen, 4096)
+    os.close(screen)
+    before = shown.partition(b"Counted as a like")[0]
+    assert b"Reading" in before
+    assert b"Reading" not in before.rpartition(b"\x1b[2K")[2]  # the last code that erases a line
