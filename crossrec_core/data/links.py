@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from crossrec_core.data.cells import DateOrder, coded, find, listed, numbers, texts, times
+from crossrec_core.data.cells import coded, find, listed, numbers, texts
 from crossrec_core.data.findings import Findings
 from crossrec_core.data.formats import read_table
 from crossrec_core.data.graph import Side
@@ -15,6 +15,7 @@ from crossrec_core.data.ids import domain_names, ids
 from crossrec_core.data.log import Log
 from crossrec_core.data.roles import assign, fitting, is_usual, named, plain
 from crossrec_core.data.table import File, Table
+from crossrec_core.data.times import DateOrder, times
 from crossrec_core.work.errors import InputError, some
 
 KINDS: dict[str, tuple[tuple[Side, ...], bool]] = {  # option → its sides, and whether it holds tags

@@ -11,9 +11,9 @@ import pandas as pd
 
 from crossrec_core.data.attach import attach
 from crossrec_core.data.catalogue import Catalogue, read_catalogue
-from crossrec_core.data.cells import DateOrder, find
+from crossrec_core.data.cells import find
 from crossrec_core.data.domain import meant
-from crossrec_core.data.events import Part, assemble, distinct_ids, placed, read_part, spelled_alike
+from crossrec_core.data.events import assemble
 from crossrec_core.data.files import Source, Upload, name_of
 from crossrec_core.data.findings import Findings
 from crossrec_core.data.formats import read_table
@@ -21,9 +21,11 @@ from crossrec_core.data.id_lists import read_ids
 from crossrec_core.data.layouts import recognise
 from crossrec_core.data.links import KINDS, read_links
 from crossrec_core.data.log import Log, Origin
+from crossrec_core.data.parts import Part, distinct_ids, placed, read_part, spelled_alike
 from crossrec_core.data.peek import Preview, preview
 from crossrec_core.data.roles import ROLES, assign, named
 from crossrec_core.data.table import File, Table
+from crossrec_core.data.times import DateOrder
 from crossrec_core.work.errors import InputError, some
 
 __all__ = ["ROLES", "Named", "Preview", "Source", "Upload", "add_graphs", "load", "preview", "read_ids", "recognise"]
