@@ -19,6 +19,7 @@ from crossrec_core.analysis import metrics
 from crossrec_core.analysis.comparison import interval
 from crossrec_core.analysis.protocols import plan
 from crossrec_core.data.log import Log
+from crossrec_core.models.algebra import among
 from crossrec_core.models.trial import Trial
 
 TOP = 50
@@ -38,10 +39,8 @@ def peer_recall(trial: Trial, setting: tuple[int, float, float]) -> np.ndarray:
     target, *others = (csr_matrix(task.log[name].likes) for name in (task.target, *task.sources))
     others += [csr_matrix(graph.matrix.sign()) for graph in task.log.graphs if graph.side == "user"]
     lists = als_lists(target, others, trial.people.users, 2 * TOP, setting)
-    unseen_first = np.argsort(metrics.hits(lists, trial.seen), axis=1, kind="stable")
-    return metrics.recall(
-        metrics.hits(np.take_along_axis(lists, unseen_first, 1)[:, :TOP], trial.answers), trial.answers
-    )
+    unseen_first = np.argsort(among(lists, trial.seen), axis=1, kind="stable")
+    return metrics.recall(among(np.take_along_axis(lists, unseen_first, 1)[:, :TOP], trial.answers), trial.answers)
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
     python benchmarks/speed.py [--demo] [--log FILE TARGET BASE]… [--generated MILLIONS]… [--part PART]…
 
 A log is a CSV file with crossrec's column names; its seven largest domains are used. The parts are `peer` (the
-commands that have one), `commands` (all others), `visitor` and `clicks`. On a generated log, `serve` reads it, fits
+commands that have one), each command by its name, `visitor` and `clicks`. On a generated log, `serve` reads it, fits
 the blend and serves 10,000 users.
 """
 
@@ -28,7 +28,8 @@ from crossrec_core.data import demo
 
 CROSSREC = shutil.which("crossrec", path=Path(sys.executable).parent) or "crossrec"
 PEER = [sys.executable, str(Path(__file__).with_name("peer.py"))]
-PARTS = "peer", "serve", "commands", "visitor", "clicks"
+COMMANDS = "inspect", "correlate", "evaluate", "kernels", "predict", "audience", "select", "save", "report"
+PARTS = "peer", "serve", *COMMANDS, "visitor", "clicks"
 
 Row = dict[str, object]
 
@@ -59,13 +60,17 @@ def against_peer(log: str, target: str, base: str) -> Iterator[Row]:
             yield {"work": line, **ours, "peer seconds": peer["seconds"], "ratio": ours["seconds"] / peer["seconds"]}
 
 
-def commands(log: str, target: str, with_peer: bool) -> Iterator[Row]:
+def commands(log: str, target: str, parts: list[str]) -> Iterator[Row]:
     lines = ["inspect", "correlate", "evaluate", "kernels", "predict --pairs pairs.csv", "audience --size 10000"]
-    lines += [] if with_peer else ["select --embedding svd"]
-    for line in (*lines, "save --output study.crossrec", "report --output report.html"):
+    lines += ["select --embedding svd", "save --output study.crossrec", "report --output report.html"]
+    for line in (line for line in lines if line.split()[0] in parts):
         words = line.split() + ([] if line in ("inspect", "correlate") else ["--target", target])
         words += [] if "--output" in line else ["--output", "out.csv"]
-        yield {"work": line, **timed(CROSSREC, *words, "study.crossrec" if line.startswith("report") else log)}
+        yield {"work": line, **timed(CROSSREC, *words, _fitted(log) if line.startswith("report") else log)}
+
+
+def _fitted(log: str) -> str:
+    return "study.crossrec" if Path("study.crossrec").exists() else log
 
 
 def visitor(log: str, target: str, base: str) -> Iterator[Row]:
@@ -90,12 +95,11 @@ def measure(events: pd.DataFrame, target: str, base: str, generated: bool, parts
         yield {"work": "read, fit, serve 10,000", **timed(CROSSREC, *words)}
     if not generated and "peer" in parts:
         yield from against_peer(log, target, base)
-    if "commands" in parts:
-        yield from commands(log, target, with_peer=not generated)
+    yield from commands(log, target, parts)
     if "visitor" in parts:
         yield from visitor(log, target, base)
     if "clicks" in parts:
-        yield from clicks([CROSSREC, "study.crossrec" if "commands" in parts else log], target)
+        yield from clicks([CROSSREC, _fitted(log)], target)
 
 
 def inputs(given: argparse.Namespace) -> Iterator[tuple[str, pd.DataFrame, str, str, bool]]:

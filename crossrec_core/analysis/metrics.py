@@ -3,13 +3,6 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from crossrec_core.models.algebra import among
-
-
-def hits(lists: np.ndarray, answers: csr_array) -> np.ndarray:
-    """Which listed items are among the user's hidden likes."""
-    return among(lists, answers)
-
 
 def recall(found: np.ndarray, answers: csr_array) -> np.ndarray:
     return found.sum(1) / np.diff(answers.indptr)
