@@ -9,16 +9,8 @@ from pages._shared import filters, jobs, navigation, sidebar, text, url, widgets
 
 MOST_OFFERS = 20
 
-scope = sidebar.scope()
+scope = sidebar.scope_for("audience")
 study, target, sources = scope.study, scope.target, scope.sources
-if study.log.period is None:
-    text.notice(
-        "An audience is learned from when people first came, and this log has no times. Bring a log with a date or "
-        "time for each event and at least two domains, and map that column to timestamp on the Data page."
-    )
-    navigation.link("data", "Open a log with times")
-    navigation.link("audience", "See the demo's audience", data="demo", target=None, source=None)
-    st.stop()
 
 opening = st.container()
 cells = st.columns(5, vertical_alignment="bottom")
@@ -33,17 +25,15 @@ with opening:
 if forecast:
     size = min(size or present.usual_size(forecast), len(forecast.users))
 days = int(forecast.horizon) if forecast and forecast.horizon.is_integer() else horizon
-control, top = url.whole("control", 0, 99), url.whole("offers", 1, MOST_OFFERS) or 5
-control = 10 if control is None else control
 cells[0].number_input(
     "Horizon, days", 1, filters.MOST_DAYS, None, placeholder="Automatic", help=GLOSSARY["Horizon"],
     **url.bound("horizon", days),
 )  # fmt: skip
 cells[1].number_input("People on the list", 1, 10**9, None, 50, placeholder="Best fifth", **url.bound("size", size))
-cells[2].number_input(
-    "Control group, %", 0, 99, step=5, help=GLOSSARY["Control group"], **url.bound("control", control)
-)
-cells[3].number_input("Offers a person", 1, MOST_OFFERS, **url.bound("offers", top))
+with cells[2]:
+    control = url.number("Control group, %", "control", 0, 99, 10, step=5, help=GLOSSARY["Control group"])
+with cells[3]:
+    top = url.number("Offers a person", "offers", 1, MOST_OFFERS, 5)
 if forecast is None or size is None:
     st.stop()
 
@@ -84,7 +74,7 @@ if campaign:
     with worth:
         tested = jobs.attempt("Testing the offers", evaluation.back_tested, study, target, sources, top=top, **rules)
         if tested:
-            text.say(evaluation.expectation(tested))
+            text.back_test(tested)
         if tested and not isinstance(tested, str):
             text.notes([present.offers_note(tested), *tested.notes])
 else:

@@ -4,9 +4,10 @@ import streamlit as st
 
 from crossrec_core.present import atlas as present
 from crossrec_core.present.glossary import GLOSSARY
+from crossrec_core.present.lists import untitled
 from pages._shared import jobs, navigation, sidebar, text, url, widgets
 
-scope = sidebar.scope()
+scope = sidebar.scope_for("common_space", "correlations")
 atlas = jobs.run("Building the common space", scope.study.atlas, scope.target, scope.sources)
 
 
@@ -36,8 +37,10 @@ with detail:
             text.say(f"You clicked user {user}.")
             navigation.link("recommendations", "See their recommendations", user=user)
     text.heading(f"Nearest to “{item.title}”", "Similarity")
-    widgets.table(neighbours, "neighbours", {"domain": "Domain", "title": "Item", "similarity": "Similarity"})
-    text.notes(present.doubts(item, neighbours))
+    widgets.excerpt(present.neighbours_table(neighbours), "neighbours", neighbours)
+    text.notes([*present.doubts(item, neighbours), *untitled(neighbours)])
+    fan = {"view": "visitor", "in": item.domain, "pick": item["item"]}
+    navigation.link("recommendations", "See what a fan of this item would be shown", **fan)
 
 with picture:
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from crossrec_core.present import correlation as present
+from crossrec_core.present.command import repeated
 from crossrec_core.present.glossary import GLOSSARY
+from crossrec_core.present.lists import untitled
 from pages._shared import jobs, navigation, sidebar, text, url, widgets
 
-scope = sidebar.scope()
+scope = sidebar.scope_for("correlations")
 study = scope.study
 result = jobs.run("Relating the domains", study.correlations, scope.domains)
 pairs = present.ranked(result.table, scope.target)
@@ -46,8 +48,7 @@ if pair:
     )  # fmt: skip
     text.say(present.axis_finding(pair, axis))
     widgets.chart(present.ends_chart(pair, axis, scope.looks), "ends")
-    if pair.ends.title.equals(pair.ends["item"]):
-        text.notes(["These items have no titles, so their ids are shown. A catalogue on the Data page adds titles."])
+    text.notes(untitled(pair.ends))
 
 text.heading("Every pair")
 widgets.table(
@@ -60,4 +61,4 @@ widgets.table(
 )  # fmt: skip
 navigation.link("domain_selection", f"See which domains improve recommendations in {scope.target}")
 text.method("Correlation", "Held out", "In sample", "Chance", "Interval", "Axis", "Embedding", how=present.METHOD)
-text.command(study, "correlate", [word for name in scope.domains if scope.picked for word in ("--domain", name)])
+text.command(study, "correlate", repeated("--domain", scope.domains if scope.picked else ()))

@@ -40,8 +40,7 @@ if len(sizes) > 1:
         widgets.chart(shared, "shared")
 text.caption(" ".join(present.facts(log)))
 text.notes(log.origin.notes)
-if len(sizes) > 1:
-    navigation.link("correlations", "See how these domains relate")
+navigation.link("findings", "See the findings")
 
 text.heading("Domains")
 widgets.table(sizes, "domains")

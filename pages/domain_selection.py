@@ -8,10 +8,11 @@ import streamlit as st
 from crossrec_core.analysis.selection import Selection
 from crossrec_core.present import selection as present
 from crossrec_core.present import selection_charts as charts
+from crossrec_core.present.command import repeated
 from crossrec_core.present.escape import markdown
 from crossrec_core.present.gains import figures, listed
 from crossrec_core.present.glossary import GLOSSARY
-from pages._shared import jobs, navigation, sidebar, text, url, widgets
+from pages._shared import filters, jobs, navigation, sidebar, text, url, widgets
 
 VIEWS = {
     "correlation": "Does correlation tell?", "linking": "Would more accounts pay?", "reach": "Reach",
@@ -19,22 +20,16 @@ VIEWS = {
 }  # fmt: skip
 ROLES = {"source": "Each domain as a source", "bridge": "Each domain as a bridge"}
 
-scope = sidebar.scope()
+scope = sidebar.scope_for("domain_selection")
 study, target = scope.study, scope.target
 others = [name for name in study.log.domains if name != target]
-if not others:
-    text.notice(
-        "This log has one domain, so there is nothing to combine. Bring a second one that shares users with it: a "
-        "domain column in the log, or one file a domain."
-    )
-    navigation.link("data", "Open a log with several domains")
-    navigation.link("domain_selection", "See the demo's selection", data="demo", target=None, source=None)
-    st.stop()
 
 opening, body = st.container(gap="xsmall"), st.container()
 left, right = body.columns([5, 3], gap="large")
 with right:
     in_use = url.several("Already in use", others, "base", placeholder="No other domain", help=GLOSSARY["Base"])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        top, rules = filters.length(), filters.chosen(scope)
 base = tuple(sorted(in_use))
 
 
@@ -55,11 +50,11 @@ def verdicts(selection: Selection) -> None:
 def pairs(table: pd.DataFrame) -> None:
     heatmap = charts.pairs_chart(table, list(study.log.domains))
     widgets.chart(heatmap, "pairs", lambda cell: url.put(target=cell[0], candidate=cell[1], base=None, source=None))
-    text.caption("Each source's gain per 100 liked items. Only what helps is coloured. Click a cell to open it.")
+    text.caption(f"{present.ALL_PAIRS}{' The filters do not apply here.' if rules else ''} Click a cell to open it.")
 
 
 with opening:
-    result = jobs.attempt("Trying the domains", study.selection, target, base, so_far=verdicts)
+    result = jobs.attempt("Trying the domains", study.selection, target, base, top=top, **rules, so_far=verdicts)
 if result:
     verdicts(result)
     with right:
@@ -77,13 +72,13 @@ if result:
         with st.container(border=True):
             name = url.choice(st.selectbox, "A closer look at", present.in_role(result).candidate.tolist(), "candidate")
             text.say(present.candidate_finding(result, name))
-            navigation.link("evaluation", f"Evaluate with {name}", source=[*base, name])
+            navigation.link("evaluation", f"Evaluate with {name}", source=[*base, name], top=top)
 
 view = url.choice(
     st.segmented_control, "More", list(VIEWS), "view", format_func=VIEWS.get, label_visibility="collapsed"
 )
 if view == "pairs":
-    if (table := jobs.attempt("Trying every target", study.gains, so_far=pairs)) is not None:
+    if (table := jobs.attempt("Trying every target", study.gains, top, so_far=pairs)) is not None:
         pairs(table)
         worded = {"Target": table.target, "Source": table.candidate, "Gain": figures(table), "Verdict": table.verdict}
         widgets.table(pd.DataFrame(worded), "gains", exact=table)
@@ -94,12 +89,13 @@ elif view == "correlation":
     if roles := result.table.dropna(subset=["gain", "correlation"]).role.unique().tolist():
         for role, column in zip(roles, st.columns(len(roles), gap="large"), strict=True):
             with column:
-                text.caption(ROLES[role])
+                if len(roles) > 1:
+                    text.caption(ROLES[role])
                 widgets.chart(charts.correlation_chart(result, role), f"correlation:{role}")
 elif view == "linking":
     if pd.isna(present.in_role(result).set_index("candidate").gain[name]):
         text.say(present.candidate_finding(result, name))
-    elif (linking := jobs.attempt("Unlinking accounts", study.linking, name, target, base)) is not None:
+    elif (linking := jobs.attempt("Unlinking", study.linking, name, target, base, top=top, **rules)) is not None:
         text.say(present.linking_finding(linking, name))
         widgets.chart(charts.linking_chart(linking, scope.looks[name]), "linking")
         text.caption("The same people are tested each time. Choose another domain above, under “A closer look at”.")
@@ -118,4 +114,5 @@ if result:
     text.heading("Every verdict", "Verdict")
     widgets.table(charts.readable(result), "selection", exact=result.table)
 text.method("Base", "Source", "Bridge", "Gain", "Verdict", "Detectable", "Reach", "Back-test", how=present.METHOD)
-text.command(study, "select", ["--target", target, *(word for name in base for word in ("--source", name))])
+options = ["--target", target, *repeated("--source", base), "--top", str(top)]
+text.command(study, "select", [*options, *filters.words(rules)])

@@ -4,14 +4,12 @@ from datetime import date
 
 import streamlit as st
 
-from crossrec_core.analysis.evaluation import DEPTH
 from crossrec_core.analysis.protocols import usual_protocol
 from crossrec_core.models.methods import DEFAULT
 from crossrec_core.present import evaluation as present
 from crossrec_core.present import evaluation_charts as charts
 from crossrec_core.present.glossary import GLOSSARY
 from crossrec_core.present.lists import method_name
-from crossrec_core.study.study import SCORED
 from pages._shared import filters, jobs, navigation, sidebar, text, url, widgets
 
 scope = sidebar.scope()
@@ -27,10 +25,7 @@ with choices:
         st.segmented_control, "Test", list(present.PROTOCOLS), "protocol", usual, format_func=present.PROTOCOLS.get,
         help=GLOSSARY["Protocol"],
     )  # fmt: skip
-    top = url.whole("top", 1, 1000) or SCORED
-    st.number_input(
-        "List length", 1, 1000, step=10, help=f"Up to {DEPTH} needs no refit.", width=140, **url.bound("top", top)
-    )
+    top = filters.length()
     cutoff = url.day("cutoff") if protocol == "later" else None
     if protocol == "later":
         st.date_input(
@@ -50,7 +45,7 @@ with opening:
         method=result.leader if result else DEFAULT, **rules,
     )  # fmt: skip
     if back_test:
-        (text.problem if present.contradicts(back_test) else text.say)(present.expectation(back_test))
+        text.back_test(back_test)
 if result is None:
     st.stop()
 with headline:
@@ -60,6 +55,7 @@ for group in result.groups:
     if len(result.groups) > 1:
         text.heading(present.GROUPS[group].capitalize())
     widgets.chart(charts.gains_chart(result, group), f"gains:{group}")
+text.caption(GLOSSARY["Method"])
 text.notes(present.notes(result, back_test, sources))
 
 group = next(iter(result.groups))
@@ -75,8 +71,8 @@ table = result.groups[group]
 left, right = st.columns([3, 2], gap="large")
 with left:
     text.heading("By how much is known of a person", "Recall")
-    if result.by_activity.empty or group not in set(result.by_activity.group):
-        text.caption("There are too few people to tell them apart by activity.")
+    if result.by_activity.empty or result.by_activity.likes[result.by_activity.group == group].nunique() < 2:
+        text.caption("The people tested are too few, or too alike, to be told apart by activity.")
     else:
         rivals = [name for name in table.method if name != result.baseline]
         method = url.choice(

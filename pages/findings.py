@@ -4,52 +4,75 @@ from functools import partial
 
 import streamlit as st
 
+from crossrec_core.analysis.selection import Selection
 from crossrec_core.present import findings as present
 from crossrec_core.present import overview
-from crossrec_core.present.escape import markdown
+from crossrec_core.present.glossary import QUESTIONS
 from crossrec_core.present.report import report
 from pages._shared import jobs, navigation, sidebar, text, widgets
 
+CARD = 300  # pixels that a card holds free for its answer
+# Per card: what it says while at work, and the term that its heading explains.
+WORDS = {
+    "correlations": ("Relating the domains", "Correlation"),
+    "domain_selection": ("Trying the domains", "Verdict"),
+    "evaluation": ("Scoring the methods", "Blend"),
+    "audience": ("Finding the audience", "Back-test"),
+    "kernel_weights": ("Weighing the graphs", "Graph"),
+    "recommendations": ("Sampling the lists", "Bestsellers"),
+}
+
 scope = sidebar.scope()
 request = scope.study, scope.target, scope.sources
-opening, working, board = st.container(gap="xsmall"), st.container(), st.container()
+lacking = present.lacking(scope.study.log)
+asked = [page for page in QUESTIONS if page not in lacking]
 
-found = {}
-with working:
-    for page in present.QUICKEST_FIRST:
-        if not (finding := jobs.attempt(present.QUESTIONS[page], present.answer, *request, page)):
-            break
+
+def rows_so_far(selection: Selection) -> None:
+    widgets.chart(present.selection_summary(selection), "so far")
+
+
+# Every card has its place from the start, and they are filled one after the other.
+opening = st.container(gap="xsmall")
+cards = [card for start in range(0, len(asked), 2) for card in st.columns(len(asked[start : start + 2]), border=True)]
+found, waiting = dict(lacking), False
+for page, card in zip(asked, cards, strict=True):
+    with card, st.container(gap="xsmall"):
+        label, term = WORDS[page]
+        text.heading(QUESTIONS[page], term)
+        so_far = rows_so_far if page == "domain_selection" else None
+        body = st.empty()
+        with body.container(height=CARD, border=False, gap="xsmall"):
+            if waiting:
+                text.caption("Not started yet.")
+            finding = None if waiting else jobs.attempt(label, present.answer, *request, page, so_far=so_far)
+        if finding is None:
+            waiting = True
+            continue
         found[page] = finding
-
-with opening:
-    if lead := present.lead(found):
-        text.finding(found[lead].sentence)
-        text.say(found[lead].outlook)
-    else:
-        text.finding(overview.finding(scope.study.log))
-    if len(found) == len(present.QUESTIONS):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            widgets.download(
-                "Download the report", partial(report, *request), "report.html", type="primary", mime="text/html"
-            )
-            text.caption(overview.finding(scope.study.log) if lead else "One file that opens offline.")
-
-answered = [page for page in present.QUESTIONS if page in found and found[page].answered]
-for start in range(0, len(answered), 2):
-    pair = answered[start : start + 2]
-    for page, card in zip(pair, board.columns(len(pair), border=True), strict=True):
-        with card, st.container(gap="xsmall"):
-            finding = found[page]
-            text.heading(present.QUESTIONS[page])
-            text.say(finding.legend if page == lead else finding.sentence)
-            if finding.outlook and page != lead:
-                text.say(finding.outlook)
+        with body.container(gap="xsmall"):
+            leads = page == present.lead(found)
+            text.say(finding.legend if leads else finding.sentence)
             if finding.summary:
                 widgets.chart(finding.summary, f"summary:{page}")
+            if finding.example is not None:
+                widgets.prose_table(finding.example)
+            if finding.outlook and not leads:
+                text.say(finding.outlook)
             navigation.link(page, f"See the evidence: {navigation.PAGES[page][0]}")
 
-for page, finding in found.items():
-    if not finding.answered:
-        st.caption(f"**{present.QUESTIONS[page]}** Not answered. {markdown(finding.sentence)}")
-text.method("Target", "Newcomer", "Likes", "Gain", "Interval", "Verdict", "Back-test", "Method")
+with opening:
+    lead = present.lead(found)
+    text.finding(found[lead].sentence if lead else overview.finding(scope.study.log))
+    if lead or waiting:
+        text.say(found[lead].outlook if lead else "The advice will stand here once it has been tested.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download(
+            "Download the report", partial(report, *request), "report.html", type="primary", mime="text/html",
+            disabled=waiting,
+        )  # fmt: skip
+        text.caption("One file that opens offline. Figures in brackets are 95% intervals.")
+
+text.notes(f"{QUESTIONS[page]} Not answered. {finding.sentence}" for page, finding in lacking.items())
+text.method("Target", "Newcomer", "Likes", "Gain", "Interval", "Verdict", "Back-test", "Blend")
 text.command(scope.study, "report", [*scope.options, "--output", "report.html"])

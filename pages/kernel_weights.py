@@ -7,27 +7,23 @@ from crossrec_core.present import kernels as present
 from crossrec_core.present.glossary import GLOSSARY
 from pages._shared import jobs, navigation, sidebar, text, url, widgets
 
-DETAILS = {"patterns": "Inside a graph", "methods": "Five methods", "table": "With and without", "ids": "Unmatched ids"}
+DETAILS = {
+    "patterns": "Inside a graph",
+    "methods": "Against simpler models",
+    "table": "With and without",
+    "ids": "Unmatched ids",
+}
 TESTS = {"usual": "Users or items with no history"} | {
     name: whom.removeprefix("for ").removeprefix("in ").capitalize() for name, whom in present.WHOM.items()
 }
 
-scope = sidebar.scope()
+scope = sidebar.scope_for("kernel_weights")
 study, target = scope.study, scope.target
-if not study.log.graphs:
-    text.notice(
-        "This log has no graph, so there is nothing to weigh. Bring a file of links, with two ids a row (friends, "
-        "followers, related products), or a file of tags, with an id and a tag a row, and add it on the Data page."
-    )
-    navigation.link("data", "Add a graph")
-    navigation.link("kernel_weights", "See the demo's friends and tags", data="demo", target=None, source=None)
-    st.stop()
 
 body = st.container()
 with st.expander("Settings", icon=":material/tune:"), st.container(horizontal=True):
     test = url.choice(st.selectbox, "Test on", list(TESTS), "test", format_func=TESTS.get)
-    rank = url.whole("rank", 1, MOST_RANK) or RANK
-    st.number_input("Rank", 1, MOST_RANK, help="How many tastes the model tells apart.", **url.bound("rank", rank))
+    rank = url.number("Rank", "rank", 1, MOST_RANK, RANK, help="How many tastes the model tells apart.")
 protocol = None if test == "usual" else test
 text.method("Graph", "Weight", "Pattern", "RMSE", "Interval", how=present.METHOD)
 text.command(study, "kernels", ["--target", target, "--rank", str(rank), *(["--protocol", test] if protocol else [])])
@@ -74,7 +70,7 @@ with body:
                 )
                 if ends is not None:
                     liked = ": what the users there like unusually often" if graph.side == "user" else ""
-                    text.say(f"The two ends of pattern {number}{liked}.")
+                    text.say(f"At the ends of pattern {number}{liked}.")
                     widgets.prose_table(present.ends_table(ends))
     elif detail == "methods":
         methods = jobs.attempt("Comparing the methods", study.kernel_methods, target, rank=rank, protocol=protocol)
@@ -104,3 +100,4 @@ with body:
             text.say(f"Lists for newcomers to {target} come from the blend, which learns these shares for itself.")
             widgets.chart(present.shares_chart(shares), "shares")
             text.caption(present.shares_note(shares))
+    navigation.link("recommendations", "See what a person would be shown")

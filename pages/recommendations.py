@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -29,8 +28,7 @@ with bar:
 left, right = st.columns([2, 3], gap="large")
 
 task, seed, days = study.task(target, sources), study.settings.seed, rules.get("active_within")
-newcomers = present.sample(log, np.flatnonzero(log.newcomers(target)), seed, days)
-people = newcomers or present.sample(log, np.arange(len(log.users)), seed, days)
+crowd, people = present.crowd(log, target, seed, days)
 user = url.get("user") or ""
 if view == "visitor":
     with left:
@@ -75,8 +73,7 @@ with left:
     if view != "visitor":
         text.heading("What the test knew of them" if view == "test" else "Their history")
         if len(history):
-            narrow = {"Item": st.column_config.Column(width=190)}
-            st.dataframe(present.history_table(history), hide_index=True, placeholder="", column_config=narrow)
+            widgets.excerpt(present.history_table(history), "history", history)
             text.caption(f"Counted as a like: {log[target].rule}.")
         else:
             text.say("Only their links to others." if view == "test" else "None in the chosen domains.")
@@ -103,7 +100,6 @@ with right:
         notes.append(f"{present.HIT} marks a hidden like. One person proves nothing: the evaluation tests many.")
     text.notes([*dict.fromkeys(notes), *present.untitled(made.table)])
 
-crowd = "newcomers" if newcomers else "users"
 text.heading(f"How personal are the lists of all {crowd}?")
 if sampled := jobs.attempt("Sampling the lists", study.lists, target, sources, users=tuple(people), **rules):
     drawn = f" These people are a random sample of the {crowd}." if len(people) == present.SAMPLE else ""
@@ -111,7 +107,7 @@ if sampled := jobs.attempt("Sampling the lists", study.lists, target, sources, u
     widgets.chart(present.overlap_chart(sampled), "overlap")
 navigation.link("evaluation", "See whether these lists beat bestsellers")
 if url.switch(f"Make the lists of all {crowd}, to download", "all") and (
-    whole := jobs.attempt("Making all lists", study.lists, target, sources, everyone=not newcomers, **rules)
+    whole := jobs.attempt("Making all lists", study.lists, target, sources, everyone=crowd == "users", **rules)
 ):
     widgets.table(whole.table, "recommendations", {"user": "User", "rank": "Rank", "title": "Item", "because": "Why"})
     text.notes(whole.notes)

@@ -36,8 +36,13 @@ def doubts(item: pd.Series, neighbours: pd.DataFrame) -> list[str]:
     names = neighbours.domain[~neighbours.related].unique()
     if not len(names):
         return []
-    which = " and ".join(names) if len(names) <= 2 else f"the last {len(names)} domains listed"
+    which = " and ".join(names) if len(names) <= 2 else f"the last {len(names)} domains of the whole table"
     return [f"The items in {which} may be chance: no clear relation to {item.domain} shows in the data."]
+
+
+def neighbours_table(neighbours: pd.DataFrame) -> pd.DataFrame:
+    similarity = neighbours.similarity.map("{:z.2f}".format)
+    return pd.DataFrame({"Item": neighbours.title, "Domain": neighbours.domain, "Similarity": similarity})
 
 
 def coverage(drawn: Map) -> str:
@@ -56,11 +61,12 @@ def coverage(drawn: Map) -> str:
 def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neighbours: pd.DataFrame) -> go.Figure:
     """A point's `customdata` is its row in `drawn.points`. `item` is named and its neighbours are ringed."""
     points = drawn.points
-    domains = [name for name in looks if name in set(points.domain)]
+    by_domain = dict(tuple(points[points.kind == "item"].groupby("domain")))
+    domains = [name for name in looks if name in by_domain]
     titles = [f"Axis {axis}" if drawn.method == "axes" else None for axis in drawn.axes]
     x, y = ({"title": title, "showticklabels": False, "showgrid": False} for title in titles)
     figure = theme.figure(
-        max(440, 115 + 19 * min(len(domains), 30)), xaxis=x, yaxis=y, dragmode="pan", hovermode="closest",
+        460, xaxis=x, yaxis=y, dragmode="pan", hovermode="closest",
         legend={"orientation": "v", "x": 1, "yanchor": "top", "itemsizing": "constant", "font_size": 11},
         margin_t=30, uirevision="map",  # room for the tools; a click keeps the zoom
     )  # fmt: skip
@@ -68,8 +74,9 @@ def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neig
     opacity = 0.35 if (points.kind == "user").any() else 0.7  # items step back behind users
     most = points.likes[points.kind == "item"].max()
     for name in domains:
-        items, label = points[(points.domain == name) & (points.kind == "item")], chart_text(name, 22)
-        hovers = [f"{chart_text(row.title)}<br>{label} · {counted(row.likes, 'fan')}" for row in items.itertuples()]
+        items, label = by_domain[name], chart_text(name, 22)
+        named = zip(items.title.tolist(), items.likes.tolist(), strict=True)
+        hovers = [f"{chart_text(title)}<br>{label} · {counted(fans, 'fan')}" for title, fans in named]
         sizes = (3.5 + 11 * np.sqrt(items.likes / most)).to_numpy(np.float32)
         look = {"color": looks[name].colour, "symbol": looks[name].symbol}
         _add(figure, items, label, hovers, {**look, "size": sizes, "opacity": opacity, "line_width": 0})

@@ -47,6 +47,7 @@ def finding(forecast: Forecast, target: str, size: int | None) -> str:
             f"{within}. Only a shorter list can gain from the ranking."
         )
     against = "against" if ours.low > chance.per_1000 else "not clearly more than the"
+    against = against if ours.per_1000 > chance.per_1000 else "no more than the"
     sentence = (
         f"In a back-test, the {size:,} best-ranked newcomers came to {target} {within} at a rate of "
         f"{ours.per_1000:.0f} per 1,000 ({ours.low:.0f} to {ours.high:.0f}), {against} {chance.per_1000:.0f} for "
@@ -114,10 +115,9 @@ def found_chart(test: BackTest, size: int) -> go.Figure:
     figure = theme.figure(
         310, xaxis={"showgrid": False}, yaxis={"title": "First visits per 1,000 people"}, bargap=0.4, showlegend=False
     )
-    error = {"array": found.high - found.per_1000, "arrayminus": found.per_1000 - found.low}
     return figure.add_bar(
         x=[f"<b>{row.per_1000:.0f}</b><br>{RANKINGS[row.ranking]}" for row in found.itertuples()], y=found.per_1000,
-        marker_color=[theme.ACCENT, theme.NEUTRAL, theme.NEUTRAL], marker_opacity=[1, 0.7, 0.35],
-        error_y={**error, "color": theme.NEUTRAL, "thickness": 1.5, "width": 5}, hoverinfo="text",
+        marker_color=[theme.ACCENT, theme.NEUTRAL, theme.NEUTRAL], marker_opacity=[1, 0.5, 0.3],
+        error_y=theme.interval(found.per_1000, found.low, found.high), hoverinfo="text",
         hovertext=[f"{row.per_1000:.0f} ({row.low:.0f} to {row.high:.0f})" for row in found.itertuples()],
     )  # fmt: skip

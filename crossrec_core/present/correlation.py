@@ -111,10 +111,9 @@ def spectrum_chart(pair: Pair) -> go.Figure:
         yaxis={"title": "Correlation", "range": [min(spectrum.low.min(), 0) - 0.02, 1.03]},
         hovermode="x unified",
     )
-    error = {"array": spectrum.high - spectrum.held_out, "arrayminus": spectrum.held_out - spectrum.low}
     figure.add_bar(
         x=spectrum.axis, y=spectrum.held_out, name=MEASURES["held_out"], marker_color=theme.ACCENT,
-        error_y={**error, "color": theme.NEUTRAL, "thickness": 1.2, "width": 0},
+        error_y=theme.interval(spectrum.held_out, spectrum.low, spectrum.high),
     )  # fmt: skip
     for measure, colour, dash in (("in_sample", theme.ACCENT, "solid"), ("chance", theme.NEUTRAL, "dot")):
         line = {"color": colour, "dash": dash, "width": 1.5}

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from crossrec_core.analysis.evaluation import Evaluation
 from crossrec_core.present import gains, theme
+from crossrec_core.present.bars import bars
 from crossrec_core.present.evaluation import BASELINES, spoken, tested
 from crossrec_core.present.forest import forest
 from crossrec_core.present.lists import method_name
@@ -36,11 +37,10 @@ def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure
     )
     for name, colour in {method: theme.ACCENT, evaluation.baseline: theme.NEUTRAL}.items():
         rows = bands[bands.method == name]
-        error = {"array": 100 * (rows.high - rows.recall), "arrayminus": 100 * (rows.recall - rows.low)}
         figure.add_bar(
             x=[f"{row.likes}<br>{row.users:,} people" for row in rows.itertuples()], y=100 * rows.recall,
             name=method_name(name), marker_color=colour, marker_opacity=1 if name == method else 0.45, hoverinfo="text",
-            error_y={**error, "color": theme.NEUTRAL, "thickness": 1.5, "width": 4},
+            error_y=theme.interval(100 * rows.recall, 100 * rows.low, 100 * rows.high),
             hovertext=gains.figures(rows, "recall"),
         )  # fmt: skip
     return figure
@@ -49,13 +49,9 @@ def activity_chart(evaluation: Evaluation, group: str, method: str) -> go.Figure
 def variety_chart(evaluation: Evaluation, group: str) -> go.Figure:
     """How much of the catalogue each method's lists reach."""
     table = evaluation.groups[group]
-    figure = theme.figure(280, xaxis={"visible": False, "range": [0, 2]}, yaxis={"autorange": "reversed"}, bargap=0.4)
-    return figure.add_bar(
-        x=table.coverage, y=table.method.map(method_name), orientation="h", textposition="outside", hoverinfo="skip",
-        text=[f"<b>{row.coverage:.1%}</b> · novelty {row.novelty:.1f}" for row in table.itertuples()],
-        marker_color=[theme.NEUTRAL if method in BASELINES else theme.ACCENT for method in table.method],
-        constraintext="none", cliponaxis=False,
-    )  # fmt: skip
+    figures = [f"{row.coverage:.1%} · novelty {row.novelty:.1f}" for row in table.itertuples()]
+    colours = [theme.NEUTRAL if method in BASELINES else theme.ACCENT for method in table.method]
+    return bars(table.method.map(method_name), table.coverage, figures, colours)
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,6 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from crossrec_core.analysis.correlation import NO_USERS, STRENGTHS, TOO_FEW
+from crossrec_core.analysis.selection import Selection
+from crossrec_core.data.log import Log
 from crossrec_core.present import (
     audience,
     correlation,
@@ -20,6 +22,7 @@ from crossrec_core.present import (
     selection_charts,
 )
 from crossrec_core.present.forest import forest
+from crossrec_core.present.glossary import QUESTIONS
 from crossrec_core.study.study import Study
 from crossrec_core.work.errors import InputError
 
@@ -39,6 +42,7 @@ class Finding:
     table: pd.DataFrame | None = None  # in words, with no user id
     how: str = ""
     legend: str = ""  # how to read the small picture
+    example: pd.DataFrame | None = None  # a few rows in words, for the page
     answered: bool = True  # if not, the sentence says why
 
 
@@ -70,9 +74,8 @@ def _correlations(study: Study, target: str, sources: Sources) -> Finding:
 
 
 def _lists(study: Study, target: str, sources: Sources) -> Finding:
-    log, seed = study.log, study.settings.seed
-    people = lists.sample(log, np.flatnonzero(log.newcomers(target)), seed)
-    people = people or lists.sample(log, np.arange(len(log.users)), seed)
+    log = study.log
+    _, people = lists.crowd(log, target, study.settings.seed)
     found = study.lists(target, sources, users=tuple(people))
     shown = lists.telling(log, people, sources or [target])[:EXAMPLES]
     rows = found.table[found.table.user.isin(shown) & (found.table["rank"] <= EXAMPLE_ITEMS)]
@@ -81,7 +84,11 @@ def _lists(study: Study, target: str, sources: Sources) -> Finding:
     notes = ["The examples were picked for a history of readable length, not for how good their lists are."]
     notes += lists.untitled(rows)
     summary = None if found.table.empty else lists.overlap_chart(found)
-    return Finding(lists.finding(found, target), notes=notes, summary=summary, table=table, how=lists.METHOD)
+    first = lists.reasons_table(rows[rows.user.isin(rows.user[:1])]).rename(columns={"Item": "One person's list"})
+    return Finding(
+        lists.finding(found, target), notes=notes, summary=summary, table=table, how=lists.METHOD,
+        example=first if len(first) else None,
+    )  # fmt: skip
 
 
 def _evaluation(study: Study, target: str, sources: Sources) -> Finding:
@@ -97,8 +104,6 @@ def _evaluation(study: Study, target: str, sources: Sources) -> Finding:
 
 
 def _graphs(study: Study, target: str, sources: Sources) -> Finding:
-    if not study.log.graphs:
-        raise InputError("The log has no graph: no links between users or items, and no tags.")
     found = study.kernel_weights(target)
     notes, charts = [kernels.how_tested(found), *found.notes], [partial(kernels.gains_chart, found)]
     return Finding(kernels.finding(found), notes=notes, charts=charts, summary=charts[0](), how=kernels.METHOD)
@@ -110,45 +115,61 @@ def _selection(study: Study, target: str, sources: Sources) -> Finding:
     charts = [partial(selection_charts.gains_chart, found)]
     if found.table.dropna(subset=["gain", "correlation"]).shape[0] > 1:
         charts.append(partial(selection_charts.correlation_chart, found))
-    legend = f"What people's taste in each domain adds by itself, in lists of {found.top}."
+    legend = f"What taste in each domain adds by itself, in lists of {found.top}."
     if found.combination and found.combination.added:
-        legend += " The advice above counts all that a domain brings, such as who is active there and when."
+        legend += " The advice also counts who is active there, and when."
     if len(found.candidates) > MOST_IN_SUMMARY:
         legend += f" Shown are the best {MOST_IN_SUMMARY} of {len(found.candidates)}."
     return Finding(
         selection.advice(found), selection.expectation(found),
         [selection.TWO_GAINS, *selection.remarks(found), *found.notes], charts,
-        selection_charts.gains_chart(found, most=MOST_IN_SUMMARY),
+        selection_summary(found),
         selection_charts.readable(found).drop(columns=["Gain", "Verdict"]), selection.METHOD, legend,
     )  # fmt: skip
 
 
-# By the page that holds the evidence, in the order of reading.
-QUESTIONS = {
-    "domain_selection": "Which domains are worth combining?",
-    "evaluation": "Do the lists beat bestsellers?",
-    "correlations": "How related are the domains?",
-    "audience": "Whom should we approach first?",
-    "kernel_weights": "Do links and tags add anything?",
-    "recommendations": "What would people be shown?",
-}
-QUICKEST_FIRST = {
-    "audience": _audience, "correlations": _correlations, "recommendations": _lists, "evaluation": _evaluation,
-    "kernel_weights": _graphs, "domain_selection": _selection,
+def selection_summary(found: Selection) -> go.Figure:
+    return selection_charts.gains_chart(found, most=MOST_IN_SUMMARY)
+
+
+_ANSWERS = {
+    "correlations": _correlations, "domain_selection": _selection, "evaluation": _evaluation, "audience": _audience,
+    "kernel_weights": _graphs, "recommendations": _lists,
 }  # fmt: skip
+
+
+def lacking(log: Log) -> dict[str, Finding]:
+    """The questions that this log plainly cannot answer, each with what to bring."""
+    needs = {}
+    if log.period is None:
+        needs["audience"] = (
+            "An audience needs times, since it is learned from when people first came. Bring a log with a date or "
+            "time for each event."
+        )
+    if len(log.domains) < 2:
+        needs |= dict.fromkeys(
+            ("correlations", "domain_selection"),
+            "This log has one domain. Bring a second one that shares users with it: a domain column in the log or "
+            "its catalogue, or one file a domain.",
+        )
+    if not log.graphs:
+        needs["kernel_weights"] = (
+            "This log has no graph. Bring a file of links, with two ids a row (friends, followers, related "
+            "products), or a file of tags, with an id and a tag a row."
+        )
+    return {page: Finding(needs[page], answered=False) for page in QUESTIONS if page in needs}
 
 
 def answer(study: Study, target: str, sources: Sources, page: str) -> Finding:
     try:
-        return QUICKEST_FIRST[page](study, target, sources)
+        return lacking(study.log).get(page) or _ANSWERS[page](study, target, sources)
     except InputError as error:
         return Finding(str(error), answered=False)
 
 
 def gather(study: Study, target: str, sources: Sources) -> dict[str, Finding]:
     """Every finding, by its page, in the order of reading."""
-    found = {page: answer(study, target, sources, page) for page in QUICKEST_FIRST}
-    return {page: found[page] for page in QUESTIONS}
+    return {page: answer(study, target, sources, page) for page in QUESTIONS}
 
 
 def lead(found: dict[str, Finding]) -> str | None:

@@ -4,9 +4,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from crossrec_core.present import gains, theme
+from crossrec_core.present.bars import MOST_ROOMY
 from crossrec_core.present.escape import chart_text
 
-MOST_ROOMY = 12  # with more rows, they are set closer
 PLAIN = theme.Look(theme.ACCENT, "circle")
 
 
@@ -44,12 +44,11 @@ def forest(rows: pd.DataFrame, axis: str = gains.AXIS, scale: float = 100, digit
     ])  # fmt: skip
     for verdict, part in values.groupby(verdicts):
         look = theme.VERDICTS.get(str(verdict), PLAIN)
-        error = {"array": (part.high - part.gain).tolist(), "arrayminus": (part.gain - part.low).tolist()}
         figure.add_scatter(
             x=part.gain.tolist(), y=part.place.tolist(), mode="markers", name=verdict, hoverinfo="text",
             hovertext=part.hover.tolist(), customdata=[[index] for index in part.index.tolist()],
             marker={"color": look.colour, "symbol": look.symbol, "size": 13 if roomy else 10},
-            error_x={**error, "color": look.colour, "thickness": 2, "width": 0},
+            error_x=theme.interval(part.gain, part.low, part.high, look.colour),
         )  # fmt: skip
     # An axis is drawn only where a trace uses it.
     return figure.add_scatter(x=[None], y=[0], yaxis="y2", hoverinfo="skip")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-AXIS = "More found of every 100 liked items"
+AXIS = "Gain per 100 liked items"
 
 
 def number(value: float, digits: int = 1) -> str:

@@ -1,4 +1,14 @@
-"""Every term, explained once, in plain text."""
+"""Every question that the product answers and every term, worded once, in plain text."""
+
+# By the page that holds the evidence, in the order of reading.
+QUESTIONS = {
+    "correlations": "How related are the domains?",
+    "domain_selection": "Which domains are worth combining?",
+    "evaluation": "Do the lists beat bestsellers?",
+    "audience": "Whom should we approach first?",
+    "kernel_weights": "Do links and tags add anything?",
+    "recommendations": "What would people be shown?",
+}
 
 GLOSSARY = {
     "Domain": "A service, department or category with items of its own.",
@@ -8,7 +18,8 @@ GLOSSARY = {
     "Events": "The rows of the log: ratings, purchases, plays or visits.",
     "Likes": "Distinct pairs of a user and an item that count as favourable under the like rule.",
     "Fans": "The users who like an item.",
-    "Shared users": "People who are in both domains. All that is known of how two domains relate comes from them.",
+    "Shared users": "People who are in both domains. All that is known of how two domains relate comes from them. "
+    "Correlations and gains count only those with a like in both.",
     "Graph": "Links between users, such as friends, or between items, given as pairs or derived from tags.",
     "Embedding": "A list of numbers for each item, close for items that the same people like. A user is the mean of "
     "their items.",
@@ -28,6 +39,7 @@ GLOSSARY = {
     "NDCG": "A score from 0 to 1 that counts a liked item for more, the higher it stands in the list.",
     "Coverage": "The share of the liked items that reach anyone's list.",
     "Novelty": "How little known the listed items are. One point more means half as popular.",
+    "Blend": "The default method. It lists what similar people like, and learns how far to trust each similarity.",
     "Method": "Blend: what similar people like, each kind of similarity weighed. Cosine: the paper's nearest items "
     "in the common space. Mapping: a regression from source to target. Kernel: a factorization with graphs.",
     "Correlation": "How well a person's likes in one domain tell their likes in another, from 0 (not at all) to 1.",

@@ -10,7 +10,7 @@ from crossrec_core.data.attach import UNMATCHED
 from crossrec_core.data.log import Log
 from crossrec_core.models.kernel_fit import BIASES, LEARNED, MEAN, PLAIN, UNIFORM
 from crossrec_core.present import gains, theme
-from crossrec_core.present.escape import chart_text
+from crossrec_core.present.bars import bars
 from crossrec_core.present.forest import forest
 
 END = 8  # items or tags shown at each end of an eigenvector
@@ -37,8 +37,9 @@ METHODS = {
 
 
 def graphs(kernels: Kernels) -> pd.DataFrame:
-    """The graphs' rows, with a `label` that tells apart a name that stands on both sides."""
+    """The graphs' rows, the best first, with a `label` that tells apart a name that stands on both sides."""
     rows = kernels.table[kernels.table.protocol != ""]
+    rows = rows.assign(share=rows.gain / rows.base).sort_values("share", ascending=False, kind="stable")
     twice = rows.graph.duplicated(keep=False)
     return rows.assign(label=rows.graph.mask(twice, rows.graph + " of " + rows.side + "s"))
 
@@ -47,7 +48,6 @@ def finding(kernels: Kernels) -> str:
     rows = graphs(kernels)
     if rows.empty:
         return "The log has no graph, so there is nothing to weigh."
-    rows = rows.assign(share=rows.gain / rows.base).sort_values("share", ascending=False)
     helps, hurts, unclear = (rows[rows.verdict == verdict] for verdict in ("helps", "hurts", "unclear"))
     whom = WHOM[rows.protocol.iloc[0]] if rows.protocol.nunique() == 1 else "where there is no history"
     if helps.empty:
@@ -90,14 +90,13 @@ def ends_table(ends: pd.DataFrame) -> pd.DataFrame:
     for end, heading in (("high", "One end"), ("low", "The other end")):
         tags, items = (ends.name[(ends.end == end) & (ends.kind == kind)].head(END) for kind in ("tag", "item"))
         columns[heading] = pd.Series([f"Tags: {', '.join(tags)}"] * bool(len(tags)) + items.tolist(), dtype=str)
-    return pd.DataFrame(columns).fillna("")
+    return pd.DataFrame(columns).dropna(axis="columns", how="all").fillna("")
 
 
 def weights_chart(kernels: Kernels) -> go.Figure:
     """A bar for the identity and for each graph, users above items."""
     table, own = kernels.table, kernels.table.protocol == ""
-    names = table.graph.map(lambda name: chart_text(name, 24)).mask(own, "no graph")
-    return _bars("<b>" + table.side.str.capitalize() + "s</b> · " + names, table.weight, own, table.side == "item")
+    return _shares(table.side.str.capitalize() + "s · " + table.graph.mask(own, "no graph"), table.weight, own)
 
 
 def gains_chart(kernels: Kernels) -> go.Figure:
@@ -106,7 +105,7 @@ def gains_chart(kernels: Kernels) -> go.Figure:
     if (rows.measure == "rmse").all():
         shares = {name: rows[name] / rows.base for name in ("gain", "low", "high")}
         return forest(rows.assign(**shares), "Error cut by the graph, %")
-    return forest(rows, "More found of every 100 likes")
+    return forest(rows)
 
 
 def eigenvector_chart(rows: pd.DataFrame, chosen: int) -> go.Figure:
@@ -149,8 +148,7 @@ def shares_note(shares: pd.DataFrame) -> str:
 
 def shares_chart(shares: pd.DataFrame) -> go.Figure:
     shares = shares[shares.share >= LEAST_SHARE]
-    labels = shares.signal.map(lambda name: chart_text(name, 40))
-    return _bars(labels, shares.share, shares.signal.str.startswith("Bestsellers"))
+    return _shares(shares.signal, shares.share, shares.signal.str.startswith("Bestsellers"))
 
 
 def counts(log: Log) -> pd.DataFrame:
@@ -172,15 +170,5 @@ def _effect(row: Any) -> str:
     return f"finds {amount} of every 100 {'fans' if row.protocol == 'new-items' else 'liked items'} ({ends}"
 
 
-def _bars(labels: pd.Series, shares: pd.Series, grey: pd.Series, lower: pd.Series | int = 0) -> go.Figure:
-    """Shares of one, top row first. Rows marked `lower` stand a little apart from those above."""
-    places = (pd.Series(range(len(labels)), labels.index) + 0.5 * lower).tolist()
-    figure = theme.figure(
-        30 + (34 if len(labels) <= 12 else 22) * len(labels), bargap=0.3,
-        xaxis={"visible": False, "range": [0, 1.2 * shares.max()]},
-        yaxis={"tickvals": places, "ticktext": labels.tolist(), "autorange": "reversed", "tickfont": {"size": 14}},
-    ).update_yaxes(showgrid=False, zeroline=False)  # fmt: skip
-    return figure.add_bar(
-        x=shares.tolist(), y=places, orientation="h", hoverinfo="skip", textposition="outside", textfont_size=14,
-        text=[f"{share:z.0%}" for share in shares], marker_color=grey.map({True: theme.NEUTRAL, False: theme.ACCENT}),
-    )  # fmt: skip
+def _shares(labels: pd.Series, shares: pd.Series, grey: pd.Series) -> go.Figure:
+    return bars(labels, shares, shares.map("{:z.0%}".format), grey.map({True: theme.NEUTRAL, False: theme.ACCENT}))

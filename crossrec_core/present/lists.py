@@ -75,7 +75,8 @@ def history_table(history: pd.DataFrame) -> pd.DataFrame:
     """The highest ratings or counts first, and among equals the latest."""
     values = [name for name in ("rating", "count") if name in history]
     rows = history.sort_values(["liked", *values], ascending=False, kind="stable")
-    return rows[["title", "domain", *values]].rename(columns={"title": "item"}).rename(columns=str.capitalize)
+    words = {name.capitalize(): rows[name].map("{:,.10g}".format, na_action="ignore").fillna("") for name in values}
+    return pd.DataFrame({"Item": rows.title, "Domain": rows.domain, **words})
 
 
 def reasons_table(table: pd.DataFrame) -> pd.DataFrame:
@@ -100,6 +101,13 @@ def sample(log: Log, users: np.ndarray, seed: int, active_within: float | None =
     """The ids of a random sample of these users, or of those among them who were active lately."""
     users = users if active_within is None else users[log.active(active_within)[users]]
     return log.users[np.random.default_rng(seed).permutation(users)[:SAMPLE]].tolist()
+
+
+def crowd(log: Log, target: str, seed: int, active_within: float | None = None) -> tuple[str, list[str]]:
+    """Whom lists are for, `newcomers` or, where there are none, `users`; and a sample of them."""
+    if newcomers := sample(log, np.flatnonzero(log.newcomers(target)), seed, active_within):
+        return "newcomers", newcomers
+    return "users", sample(log, np.arange(len(log.users)), seed, active_within)
 
 
 def telling(log: Log, users: Sequence[str], domains: Sequence[str]) -> list[str]:

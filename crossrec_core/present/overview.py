@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from crossrec_core.data.log import Log
 from crossrec_core.present import matrix, theme
+from crossrec_core.present.bars import bars
 from crossrec_core.present.escape import chart_text
 
 
@@ -48,18 +49,8 @@ def reasons(left_out: pd.DataFrame) -> str:
 
 def users_chart(sizes: pd.DataFrame, looks: Mapping[str, theme.Look], height: int) -> go.Figure:
     """Users per domain, in the order of `sizes`."""
-    names = [chart_text(name, 24) for name in sizes.domain]
-    figure = theme.figure(
-        height,
-        xaxis={"visible": False, "range": [0, sizes.users.max() * 1.18]},
-        yaxis={"tickvals": list(range(len(names))), "ticktext": names, "autorange": "reversed", "showgrid": False},
-        bargap=0.35,
-    )
-    figure.update_yaxes(tickfont_size=13 if len(names) <= matrix.MOST_LABELLED else 10, zeroline=False)
-    return figure.add_bar(
-        x=sizes.users, y=list(range(len(names))), orientation="h", hoverinfo="skip", textposition="outside",
-        text=[f"{users:,}" for users in sizes.users], marker_color=[looks[name].colour for name in sizes.domain],
-    )  # fmt: skip
+    colours = [looks[name].colour for name in sizes.domain]
+    return bars(sizes.domain, sizes.users, sizes.users.map("{:,}".format), colours).update_layout(height=height)
 
 
 def shared_chart(shared: pd.DataFrame) -> go.Figure:

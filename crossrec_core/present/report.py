@@ -10,14 +10,14 @@ from plotly.offline import get_plotlyjs
 
 from crossrec_core.analysis.overview import graph_sizes
 from crossrec_core.present import findings, overview, theme
-from crossrec_core.present.command import command_line
-from crossrec_core.present.glossary import GLOSSARY
+from crossrec_core.present.command import command_line, from_files, repeated, without_options
+from crossrec_core.present.glossary import GLOSSARY, QUESTIONS
 from crossrec_core.study.study import Study
 
 WIDTH = 680  # pixels: the same on a screen and on A4 or Letter paper
 TERMS = (
     "Target", "Newcomer", "Likes", "Recall", "Gain", "Interval", "Verdict", "Detectable", "Back-test", "Reach",
-    "Correlation", "Method", "Reweighted", "NDCG", "Coverage", "Novelty",
+    "Correlation", "Blend", "Method", "Reweighted", "NDCG", "Coverage", "Novelty",
 )  # fmt: skip
 LIMITS = (
     "Every figure comes from past behaviour. It tells how well a list foresees what people liked, not how much more "
@@ -33,17 +33,19 @@ LIMITS = (
 def report(study: Study, target: str, sources: tuple[str, ...]) -> str:
     log, found = study.log, findings.gather(study, target, sources)
     chosen = sources if len(sources) < len(log.domains) - 1 else ()
-    options = ["--target", target, *(word for name in chosen for word in ("--source", name)), "--output", "report.html"]
+    options = ["--target", target, *repeated("--source", chosen), "--output", "report.html"]
     # A note that quotes a file may quote a user's id.
     notes = [note for note in log.origin.notes if '"' not in note]
     if quoting := len(log.origin.notes) - len(notes):
         notes.append(f"Notes that quote the files are left out here ({quoting}). The Data page shows them.")
-    pages = Environment(loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined)
+    pages = Environment(
+        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, finalize=_worded
+    )
     return pages.get_template("report.html").render(
         log=log,
         target=target,
         sources=sources,
-        questions=findings.QUESTIONS,
+        questions=QUESTIONS,
         found=found,
         lead=findings.lead(found),
         drawn=_drawn,
@@ -55,9 +57,15 @@ def report(study: Study, target: str, sources: tuple[str, ...]) -> str:
         terms={term: GLOSSARY[term] for term in TERMS},
         settings=study.settings,
         command=command_line(study, "report", options),
+        from_files=from_files(log),
         version=version("crossrec"),
         plotly=get_plotlyjs(),
     )
+
+
+def _worded(value: object) -> object:
+    """What the template has marked as escaped or safe is no plain `str`, and stays as it is."""
+    return without_options(value) if type(value) is str else value
 
 
 def _drawn(figure: go.Figure) -> dict[str, Any]:

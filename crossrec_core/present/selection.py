@@ -10,13 +10,17 @@ from crossrec_core.present.glossary import counted
 
 MIN_RANKED = 5  # with fewer candidates, even a perfect order can be chance
 TWO_GAINS = (
-    "A source's gain is that of its taste alone: with and without it, the test knows who uses which domain, "
-    "when they were active, and any links between users. The combination's gain counts all that its domains bring to "
-    "the whole blend, so it is often larger. It is measured on users who took no part in the choice."
+    "A source's gain is that of its taste alone. The combination's gain also counts who uses its domains and when, so "
+    "it is often larger. It is measured on users who took no part in the choice."
+)
+ALL_PAIRS = (
+    "Each source's gain per 100 liked items. Only what helps is coloured; brackets mean unclear. The intervals are "
+    "widened over all the cells, so a cell can be unclear where that target's own page says that the source helps."
 )
 METHOD = (
     "Some users' likes in the target are hidden, and the same people get lists with and without each candidate. As a "
-    "source, it is tried in the blend's first stage; as a bridge, with the paper's cosine. Intervals are widened for "
+    "source, it is tried in the blend's first stage, which either way knows who uses which domain, when they were "
+    "active, and any links between users; as a bridge, with the paper's cosine. Intervals are widened for "
     "the number of trials. The combination is chosen on three fifths of the users, a domain at a time while the next "
     "still helps, and measured on the rest. Where the log has times, it is also replayed on real first-time users."
 )
@@ -48,8 +52,8 @@ def advice(selection: Selection) -> str:
         return f"Hold off on {names}: {found}, but {loss} in the back-test."
     if "helps" not in set(sources.verdict[sources.candidate.isin(combination.added)]):
         return (
-            f"Adding {names} may be worth a trial: {found}. But taste alone shows no clear gain, so this may come "
-            "from merely knowing who is active there, and when."
+            f"Adding {names} may be worth a trial: {found}. But taste alone shows no clear gain there, so this "
+            "may come from merely knowing who is active, and when."
         )
     if replayed == "unclear":
         return f"Try {names} in a pilot first: {found}, but the back-test does not confirm a gain."

@@ -7,18 +7,18 @@ import plotly.graph_objects as go
 
 from crossrec_core.analysis.selection import Selection
 from crossrec_core.present import gains, matrix, theme
+from crossrec_core.present.bars import bars
 from crossrec_core.present.escape import chart_text
 from crossrec_core.present.forest import forest
 from crossrec_core.present.selection import in_role
 
-GAIN = "Gain per 100 liked items"
 MOST_NAMED = 8  # points; among more, only the best few are named
 
 
 def gains_chart(selection: Selection, role: str = "source", most: int | None = None) -> go.Figure:
     """A point's `customdata` is its candidate, in a list."""
     rows = in_role(selection, role).iloc[:most].set_index("candidate")
-    return forest(rows.assign(label=rows.index), GAIN)
+    return forest(rows.assign(label=rows.index), gains.AXIS)
 
 
 def correlation_chart(selection: Selection, role: str = "source") -> go.Figure:
@@ -27,7 +27,7 @@ def correlation_chart(selection: Selection, role: str = "source") -> go.Figure:
     room = 0.2 * (rows.correlation.max() - rows.correlation.min()) + 0.02
     against = {"title": "Held-out correlation", "zeroline": False, "showgrid": False}
     figure = theme.figure(
-        320, yaxis={"title": GAIN, "zerolinecolor": theme.NEUTRAL, "gridcolor": theme.FAINT}, showlegend=True,
+        320, yaxis={"title": gains.AXIS, "zerolinecolor": theme.NEUTRAL, "gridcolor": theme.FAINT}, showlegend=True,
         xaxis={**against, "range": [rows.correlation.min() - room / 3, rows.correlation.max() + room]},
     )  # fmt: skip
     for verdict, part in rows.groupby("verdict"):
@@ -45,7 +45,7 @@ def linking_chart(linking: pd.DataFrame, look: theme.Look) -> go.Figure:
     users = linking.shared_users.map("{:,}".format)
     figure = theme.figure(
         300, xaxis={"title": "Shared users (each step doubles them)", "tickvals": linking.index, "ticktext": users},
-        yaxis={"title": GAIN, "rangemode": "tozero", "zerolinecolor": theme.NEUTRAL},
+        yaxis={"title": gains.AXIS, "rangemode": "tozero", "zerolinecolor": theme.NEUTRAL},
     )  # fmt: skip
     return figure.update_xaxes(zeroline=False).add_scatter(
         x=linking.index, mode="lines+markers", marker={"color": look.colour, "symbol": look.symbol, "size": 10},
@@ -55,17 +55,8 @@ def linking_chart(linking: pd.DataFrame, look: theme.Look) -> go.Figure:
 
 def reach_chart(selection: Selection, looks: Mapping[str, theme.Look]) -> go.Figure:
     rows = in_role(selection).sort_values("reach", ascending=False, kind="stable")
-    places = list(range(len(rows)))
-    figure = theme.figure(
-        30 + (36 if len(rows) <= MOST_NAMED else 20) * max(len(rows), 2), bargap=0.3,
-        xaxis={"visible": False, "range": [0, 1.25 * max(rows.reach.max(), 1)]},
-        yaxis={"tickvals": places, "ticktext": rows.candidate.map(chart_text), "autorange": "reversed"},
-    )  # fmt: skip
-    return figure.update_yaxes(showgrid=False, zeroline=False).add_bar(
-        x=rows.reach, y=places, orientation="h", hoverinfo="skip", textposition="outside", constraintext="none",
-        text=[f"<b>{row.reach:,}</b> · {row.verdict}" for row in rows.itertuples()],
-        marker_color=[looks[name].colour for name in rows.candidate],
-    )  # fmt: skip
+    figures = [f"{row.reach:,} · {row.verdict}" for row in rows.itertuples()]
+    return bars(rows.candidate, rows.reach, figures, [looks[name].colour for name in rows.candidate])
 
 
 def pairs_chart(pairs: pd.DataFrame, domains: list[str]) -> go.Figure:
@@ -104,8 +95,8 @@ def readable(selection: Selection) -> pd.DataFrame:
 
 
 def _with_intervals(rows: pd.DataFrame, names: pd.Series, colour: str) -> dict[str, object]:
-    error = {"array": 100 * (rows.high - rows.gain), "arrayminus": 100 * (rows.gain - rows.low)}
+    gain = 100 * rows.gain
     return {
-        "y": 100 * rows.gain, "error_y": {**error, "color": colour, "thickness": 1.5, "width": 0}, "hoverinfo": "text",
+        "y": gain, "error_y": theme.interval(gain, 100 * rows.low, 100 * rows.high, colour), "hoverinfo": "text",
         "hovertext": [f"{name}: {figure}" for name, figure in zip(names, gains.figures(rows), strict=True)],
     }  # fmt: skip

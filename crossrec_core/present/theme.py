@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 
 from crossrec_core.data.log import Log
@@ -41,6 +42,12 @@ def looks(log: Log) -> dict[str, Look]:
 def scale(under_text: bool = False) -> list[list[Any]]:
     """From faint to the accent. It is translucent, so that the page's own text colour reads in both themes."""
     return [[0, "rgba(98, 110, 235, 0.1)"], [1, f"rgba(98, 110, 235, {0.7 if under_text else 1})"]]
+
+
+def interval(value: pd.Series, low: pd.Series, high: pd.Series, colour: str = NEUTRAL) -> dict[str, Any]:
+    """A trace's `error_x` or `error_y`."""
+    reach = {"array": (high - value).tolist(), "arrayminus": (value - low).tolist()}
+    return {**reach, "color": colour, "thickness": 2, "width": 0}
 
 
 def figure(height: int, **layout: Any) -> go.Figure:

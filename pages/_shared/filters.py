@@ -5,8 +5,11 @@ from typing import Any
 
 import streamlit as st
 
+from crossrec_core.analysis.evaluation import DEPTH
 from crossrec_core.data.load import Upload
+from crossrec_core.present.command import repeated
 from crossrec_core.present.escape import markdown
+from crossrec_core.study.study import SCORED
 from pages._shared import url
 from pages._shared.sidebar import Scope
 
@@ -44,10 +47,16 @@ def chosen(scope: Scope) -> dict[str, Any]:
     return filters
 
 
+def length() -> int:
+    """Draw the length of the lists that are scored, and give it."""
+    hint = f"How many items each person's list holds in the test. Up to {DEPTH} needs no refit."
+    return url.number("List length", "top", 1, 1000, SCORED, step=10, help=hint, width=140)
+
+
 def words(filters: Mapping[str, Any]) -> list[str]:
     """The filters as words for the command line."""
     found = [word for kind in LISTS if kind in filters for word in (f"--{kind}", filters[kind].name)]
-    found += [word for name, most in filters.get("max_per", {}).items() for word in ("--max-per", f"{name}={most}")]
+    found += repeated("--max-per", (f"{name}={most}" for name, most in filters.get("max_per", {}).items()))
     found += ["--active-within", str(filters["active_within"])] if "active_within" in filters else []
     return found + (["--repeats"] if filters.get("repeats") else [])
 

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from crossrec_core.present.escape import markdown
+from crossrec_core.present.glossary import QUESTIONS
 from pages._shared import url
 
 # Script in pages/ (also its path in the URL): title, Material icon. The first one opens the dashboard.
@@ -20,6 +21,11 @@ PAGES = {
     "audience": ("Audience", "groups"),
     "evaluation": ("Evaluation", "fact_check"),
 }
+ASKED = QUESTIONS | {
+    "findings": "What should we do?",
+    "data": "What does the log hold?",
+    "common_space": "Which items share an audience?",
+}
 
 
 def route() -> Any:
@@ -30,6 +36,14 @@ def route() -> Any:
     current = st.navigation([root, *pages.values()], position="hidden")
     st.session_state["pages"] = pages | ({} if current.url_path else {first: root})
     return current
+
+
+def header(title: str) -> None:
+    """The page's name, and beside it the question that it answers."""
+    page = next(name for name in PAGES if PAGES[name][0] == title)
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(f":gray[{ASKED[page]}]", width="content")
 
 
 def menu() -> None:

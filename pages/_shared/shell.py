@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 page = navigation.route()
 st.set_page_config(f"{page.title} · crossrec", str(HERE / "icon.svg"), layout="wide", initial_sidebar_state=260)
 st.logo(str(HERE / "logo.svg"), icon_image=str(HERE / "icon.svg"))
-st.title(page.title, anchor=False)
+navigation.header(page.title)
 
 # These bring in pandas and SciPy, which the first paint does not wait for.
 from pages._shared import sidebar, text  # noqa: E402

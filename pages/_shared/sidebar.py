@@ -6,6 +6,8 @@ import streamlit as st
 
 from crossrec_core.data.demo import TARGET
 from crossrec_core.data.log import Log
+from crossrec_core.present.command import repeated
+from crossrec_core.present.findings import lacking
 from crossrec_core.present.glossary import GLOSSARY
 from crossrec_core.present.theme import Look, looks
 from crossrec_core.study.study import Study
@@ -34,12 +36,25 @@ class Scope:
     @property
     def options(self) -> list[str]:
         """The target and sources as words for the command line."""
-        return ["--target", self.target, *(word for name in self.picked for word in ("--source", name))]
+        return ["--target", self.target, *repeated("--source", self.picked)]
 
 
 def scope() -> Scope:
     """What the sidebar holds. A page changes it with `url.put(target=…, source=[…])`."""
     return st.session_state["scope"]
+
+
+def scope_for(page: str, question: str | None = None) -> Scope:
+    """As `scope`, but where the log lacks what this page needs, the page ends here with what to bring.
+
+    A page that answers no question of its own names the one whose needs it shares.
+    """
+    if lack := lacking(scope().study.log).get(question or page):
+        text.notice(lack.sentence)
+        navigation.link("data", "Bring it on the Data page")
+        navigation.link(page, "See this page on the demo", data="demo", target=None, source=None)
+        st.stop()
+    return scope()
 
 
 def draw() -> None:

@@ -72,6 +72,13 @@ def several(label: str, options: Sequence[str], key: str, **more: Any) -> list[s
     return values
 
 
+def number(label: str, key: str, least: int, most: int, default: int, **more: Any) -> int:
+    """A whole number kept under `key`."""
+    value = default if (asked := whole(key, least, most)) is None else asked
+    st.number_input(label, least, most, **bound(key, value), **more)
+    return value
+
+
 def switch(label: str, key: str, **more: Any) -> bool:
     """A toggle kept under `key`, off by default."""
     st.toggle(label, **bound(key, on := get(key) == "True"), **more)

@@ -14,6 +14,7 @@ from crossrec_core.study.search import find_items, find_users
 
 MOST_ROWS = 5_000  # on the page; a download has all
 MOST_MATCHES = 6
+EXCERPT = 12  # rows
 
 
 def table(
@@ -36,6 +37,8 @@ def table(
     shown = rows[list(labels)].head(MOST_ROWS)
     for column in shown.select_dtypes("floating").columns.difference(list(formats or {})):
         shown[column] = shown[column].round(2) + 0.0  # -0.001 would show as -0.00
+    for column in [column for column, form in (formats or {}).items() if form == "percent"]:
+        shown[column] = (100 * shown[column]).round(1)  # the grid's own percent format cuts digits off
     with st.container(gap="xsmall"):
         st.dataframe(shown, hide_index=True, column_config=config, placeholder="")
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -52,6 +55,13 @@ def prose_table(rows: pd.DataFrame, mark: str | None = None) -> None:
         return f":green-background[**{markdown(words)}**]" if mark and words.endswith(mark) else markdown(words)
 
     st.table(rows.map(cell).rename(columns=markdown), border="horizontal", hide_index=True)
+
+
+def excerpt(rows: pd.DataFrame, name: str, exact: pd.DataFrame) -> None:
+    """For a narrow column: the first rows of text, wrapped, and the whole table in an expander."""
+    prose_table(rows.head(EXCERPT))
+    with st.expander(f"The whole table: {counted(len(rows), 'row')}", icon=":material/table:"):
+        table(rows, name, exact=exact)
 
 
 def download(label: str, build: Callable[[], bytes | str], file: str, **more: Any) -> None:
@@ -126,6 +136,6 @@ def _picker(
 def _column(values: pd.Series, label: str, form: str | None) -> Any:
     if pd.api.types.is_float_dtype(values) or pd.api.types.is_integer_dtype(values):
         form = form or ("%.2f" if pd.api.types.is_float_dtype(values) else "localized")
-        step = 0.001 if form == "percent" else None
-        return st.column_config.NumberColumn(label, help=GLOSSARY.get(label), format=form, step=step, alignment="right")
+        form = "%.1f%%" if form == "percent" else form
+        return st.column_config.NumberColumn(label, help=GLOSSARY.get(label), format=form, alignment="right")
     return st.column_config.Column(label, help=GLOSSARY.get(label))

@@ -7,6 +7,7 @@ import pytest
 from crossrec_core import Study
 from crossrec_core.data.load import Upload
 from crossrec_core.present import kernels
+from crossrec_core.present.gains import figures
 from crossrec_core.present.lists import HIT
 from pages._shared import filters
 from tests.analysis.test_correlation import likes
@@ -36,7 +37,7 @@ def page(show, study):  # noqa: F811
 
 
 def titles(app, column=0):
-    return [cell.replace("\\", "").partition(". ")[2] for cell in app.table[0].value.iloc[:, column]]
+    return [cell.replace("\\", "").partition(". ")[2] for cell in app.table[-1].value.iloc[:, column]]
 
 
 def test_it_opens_on_a_newcomer_whose_list_has_no_hits(page):
@@ -52,14 +53,14 @@ def test_methods_stand_side_by_side_under_the_filters_of_the_url(page, study):
         expected = study.recommend("Films", users="u350", method=method, max_per={"genre": 2})
         assert titles(app, column) == expected.title.tolist()
     assert "--user u350 --max-per genre=2" in app.code[0].value
-    assert r"\*The\*" in app.table[0].value.iloc[0, 0]
+    assert r"\*The\*" in app.table[-1].value.iloc[0, 0]
 
 
 def test_hits_come_from_a_labelled_test_whose_history_lacks_the_target(page, study):
     app = page("recommendations", user="u7", view="test")
     assert findings(app)[0].startswith("#### A test")
     assert [HIT in title for title in titles(app)] == study.rehearsal("u7", "Films").table.hit.tolist()
-    assert set(app.dataframe[0].value.Domain) == {"Books"}
+    assert set(app.table[0].value.Domain) == {"Books"}
 
 
 def test_a_visitor_gets_the_taste_of_their_picks_and_can_drop_one(page):
@@ -77,6 +78,7 @@ def test_all_lists_are_made_only_on_request(page):
 def test_the_campaign_is_that_of_python_and_warns_off_the_control_group(page, study):
     app = page("audience", horizon="40", size="50", control="20", offers="2")
     shown, expected = app.dataframe[0].value, study.audience("Films", horizon=40, size=50, control=0.2, top=2)
+    expected = expected.assign(chance=(100 * expected.chance).round(1))
     pd.testing.assert_frame_equal(shown, expected[["user", "chance", "group", "title_1", "title_2"]])
     assert any("Do not contact the control group" in notice.value for notice in app.info)
     assert "no control group" in page("audience", horizon="40", control="0", offers="2").warning[0].value
@@ -85,7 +87,15 @@ def test_the_campaign_is_that_of_python_and_warns_off_the_control_group(page, st
 def test_a_horizon_that_fails_can_be_put_right(page):
     app = page("audience", horizon="9000", offers="2")
     assert "at most half the log" in app.warning[0].value
+    assert "horizon)" not in app.warning[0].value.replace("\\", "")
     assert findings(app.number_input("url:horizon").set_value(40).run())
+
+
+def test_domains_are_selected_for_the_length_and_filters_of_the_url(page, study):
+    app = page("domain_selection", top="5", per="genre", most="2")
+    expected = study.selection("Films", top=5, max_per={"genre": 2})
+    assert app.dataframe[0].value.Gain.tolist() == figures(expected.table) != figures(study.select("Films", top=5))
+    assert "--top 5 --max-per genre=2" in app.code[0].value
 
 
 @pytest.mark.parametrize("detail", ["patterns", "methods", "table", "ids"])

@@ -29,6 +29,7 @@ def test_recent_activity_gets_its_due(recent, said):
 
 def test_a_lead_within_luck_is_not_claimed():
     assert "not clearly more than the 100" in audience.finding(forecast(ours=23), "Trips", 200)
+    assert "no more than the 100" in audience.finding(forecast(ours=15), "Trips", 200)
     assert "against 100" in audience.finding(forecast(), "Trips", 200)
 
 

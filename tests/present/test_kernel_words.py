@@ -27,7 +27,7 @@ def test_the_best_graph_leads_with_its_gain_as_a_share_of_the_error():
         "The graph “friends” helps: for users with no history, it cuts the prediction error by 5.0% (4.0 to 6.0). "
         "“club” helps too. “noise” makes no clear difference."
     )
-    assert next(trace for trace in present.gains_chart(result).data if trace.name == "helps").x == (2.5, 5.0)
+    assert next(trace for trace in present.gains_chart(result).data if trace.name == "helps").x == (5.0, 2.5)
 
 
 @pytest.mark.parametrize(("side", "found"), [("user", "liked items"), ("item", "fans")])
