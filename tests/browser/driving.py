@@ -1,5 +1,6 @@
 """Starts a dashboard and drives it as a viewer does."""
 
+import io
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ import tempfile
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+import pandas as pd
 from playwright.sync_api import expect
 
 PATIENCE_MS = 60_000  # only a failing test waits this long
@@ -20,6 +22,11 @@ expect.set_options(timeout=PATIENCE_MS)
 
 def chromium_path():
     return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def plain(words):
+    """Text from a page, without the invisible joiners that keep it from being read as markup."""
+    return words.replace("\u2060", "").strip()
 
 
 @contextmanager
@@ -48,9 +55,7 @@ class Viewer:
         self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.route(re.compile(f"^(?!{re.escape(address)}/)https?:"), self._stop)
-        self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.problems.append(f"page error: {error}"))
-        self.page.on("console", self._heard)
+        self.page = self._tab()
         self.main, self.sidebar = self.page.get_by_test_id("stMain"), self.page.get_by_test_id("stSidebar")
 
     def open(self, path="", **state):
@@ -92,16 +97,43 @@ class Viewer:
         self.settle().page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
+    def enter(self, label, number):
+        (field := self.settle().main.get_by_role("spinbutton", name=label)).fill(str(number))
+        field.press("Enter")
+
+    def unfold(self, label):
+        self.settle().main.locator("summary", has_text=label).click()
+
     def upload(self, files):
         """Put files, as {name: bytes}, into the Data page's form."""
-        self.settle().main.get_by_text("Open your own data").click()
-        given = [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files.items()]
-        self.main.locator("input[type=file]").first.set_input_files(given)
+        self.unfold("Open your own data")
+        self.attach("Your log", files)
 
-    def download(self, label, nth=0):
+    def attach(self, label, files):
+        """Put files into the first upload field with this label that is in view."""
+        given = [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files.items()]
+        field = self.settle().main.get_by_test_id("stFileUploader").filter(has_text=label, visible=True).first
+        with self.page.expect_response(re.compile("/upload_file/")):
+            field.locator("input[type=file]").set_input_files(given)
+
+    def download(self, label):
         with self.page.expect_download() as started:
-            self.settle().main.get_by_role("button", name=label).nth(nth).click()
+            self.settle().main.get_by_role("button", name=label).first.click()
         return started.value.path().read_bytes()
+
+    def table(self):
+        """The page's first table, as its download has it."""
+        return pd.read_csv(io.BytesIO(self.download("CSV")))
+
+    def report(self, folder):
+        """Download the report and open it from the disk. It must draw every picture, and ask for nothing."""
+        (file := folder / "report.html").write_bytes(self.download("Download the report"))
+        page, requests = self._tab(), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(file.as_uri())
+        assert page.locator("figure .plot-container").count() == page.locator("figure").count() > 0
+        assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
+        return page
 
     def point(self, chart, x, y):
         """Where a position of the chart with this key is on the screen."""
@@ -120,6 +152,12 @@ class Viewer:
         expect(self.main.locator(f"[class*=st-key-{chart}] .hovertext")).to_be_visible()
         self.page.mouse.down()
         self.page.mouse.up()
+
+    def _tab(self):
+        page = self.context.new_page()
+        page.on("pageerror", lambda error: self.problems.append(f"page error: {error}"))
+        page.on("console", self._heard)
+        return page
 
     def _stop(self, route):
         self.problems.append(f"request to {route.request.url}")

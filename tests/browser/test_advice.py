@@ -52,19 +52,3 @@ def test_finished_rows_stay_after_cancelling(visit):
         viewer.sees("Cancelled")
         expect(viewer.main.locator("[class*=st-key-forest]")).to_contain_text("Books")
         viewer.settle().context.close()
-
-
-def test_the_downloaded_report_draws_its_pictures_and_asks_for_nothing(visit, address, tmp_path):
-    viewer = visit(address).open()
-    viewer.sees("Download the report")
-    advice = viewer.settle().main.get_by_role("heading", level=4).inner_text()
-    (file := tmp_path / "report.html").write_bytes(viewer.download("Download the report"))
-
-    page = visit(address).page
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(file.as_uri())
-    expect(page.locator(".advice")).to_contain_text(advice)
-    expect(page.locator("header")).to_contain_text("Generated data")
-    assert page.locator("figure .plot-container").count() == page.locator("figure").count() > 0
-    assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
