@@ -70,7 +70,9 @@ def fit(columns: Mapping[str, np.ndarray], signals: Signals, answers: csr_array)
     table = np.column_stack([signals.bestsellers[items], *columns.values()]).astype(float)
     possible = table.any(axis=1)
     table, worth = table[possible], 1 / np.diff(answers.indptr)[people[possible]]
-    weights = np.full(table.shape[1], 1 / table.shape[1])
+    # Where the answers say little, EM hardly moves, so it starts with half on bestsellers.
+    weights = np.full(table.shape[1], 0.5 / table.shape[1])
+    weights[0] += 0.5
     for _ in range(SWEEPS):
         weights *= worth / (table @ weights) @ table
         weights[0] += PRIOR_USERS

@@ -49,6 +49,7 @@ def fit(
 
     b = start
     now, chances = loss(b)
+    first = now
     for _ in range(12):
         means = np.einsum("un,unk->uk", chances.astype(np.float32), x)
         weighted = flat * (chances * worth[:, None]).reshape(-1, 1).astype(np.float32)
@@ -61,4 +62,7 @@ def fit(
                 break
         else:
             break
+    # As James and Stein would: the step shrinks by the part of its improvement that chance alone gives.
+    by_chance = len(b) / 2 * worth.sum() / max(found.sum(), 1)
+    b = start + (b - start) * max(0, 1 - by_chance / max(first - now, 1e-9))
     return dict(zip(features, (b / scale).tolist(), strict=True)) | ({} if start[0] else {"mixture": 1.0})
