@@ -11,7 +11,7 @@ from crossrec_core.present.glossary import QUESTIONS
 from crossrec_core.present.report import report
 from pages._shared import jobs, navigation, sidebar, text, widgets
 
-CARD = 300  # pixels that a card holds free for its answer
+OPENING, CARD = 108, 300  # pixels held free for the advice, and for a card's answer
 # Per card: what it says while at work, and the term that its heading explains.
 WORDS = {
     "correlations": ("Relating the domains", "Correlation"),
@@ -33,7 +33,9 @@ def rows_so_far(selection: Selection) -> None:
 
 
 # Every card has its place from the start, and they are filled one after the other.
-opening = st.container(gap="xsmall")
+with st.container(horizontal=True, gap=None):
+    opening = st.container(gap="xsmall")
+    st.container(width=1, height=OPENING, border=False).empty()
 cards = [card for start in range(0, len(asked), 2) for card in st.columns(len(asked[start : start + 2]), border=True)]
 found, waiting = dict(lacking), False
 for page, card in zip(asked, cards, strict=True):
@@ -59,7 +61,8 @@ for page, card in zip(asked, cards, strict=True):
                 widgets.prose_table(finding.example)
             if finding.outlook and not leads:
                 text.say(finding.outlook)
-            navigation.link(page, f"See the evidence: {navigation.PAGES[page][0]}")
+            way = "See the evidence" if finding.answered else "Try other settings"
+            navigation.link(page, f"{way}: {navigation.PAGES[page][0]}")
 
 with opening:
     lead = present.lead(found)

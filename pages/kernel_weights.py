@@ -86,7 +86,9 @@ with body:
         labels = {"side": "Side", "graph": "Graph", "weight": "Weight", "test": "Measure", **figures}
         labels |= {"verdict": "Verdict", "users": "Tested on"}
         formats = dict.fromkeys(figures, "%.4f") | {"weight": "percent", "users": "localized"}
-        widgets.table(present.tested(kernels), "kernels", labels, formats)
+        exact = present.tested(kernels)
+        worded = exact.assign(graph=exact.graph.mask(exact.protocol == "", present.NO_GRAPH))
+        widgets.table(worded, "kernels", labels, formats, exact)
     else:
         text.say("An id that is not in the log has no events of its own, but its links still shape the graph.")
         widgets.table(present.counts(study.log), "graphs")

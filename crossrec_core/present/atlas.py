@@ -55,6 +55,9 @@ def coverage(drawn: Map) -> str:
         words += f", and a random {users:,} of {drawn.users:,} users"
     elif users:
         words += f", and all {users:,} users"
+    framed = drawn.points.x.between(*_frame(drawn.points.x)) & drawn.points.y.between(*_frame(drawn.points.y))
+    if outside := int((~framed).sum()):
+        words += f"; zoom out for {counted(outside, 'far outlier')}"
     return f"{words}. Larger marks have more fans."
 
 
@@ -70,7 +73,8 @@ def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neig
         legend={"orientation": "v", "x": 1, "yanchor": "top", "itemsizing": "constant", "font_size": 11},
         margin_t=30, uirevision="map",  # room for the tools; a click keeps the zoom
     )  # fmt: skip
-    figure.update_xaxes(fixedrange=False, zeroline=False).update_yaxes(fixedrange=False, zeroline=False)
+    figure.update_xaxes(fixedrange=False, zeroline=False, range=_frame(points.x))
+    figure.update_yaxes(fixedrange=False, zeroline=False, range=_frame(points.y))
     opacity = 0.35 if (points.kind == "user").any() else 0.7  # items step back behind users
     most = points.likes[points.kind == "item"].max()
     for name in domains:
@@ -94,6 +98,13 @@ def map_chart(drawn: Map, looks: Mapping[str, theme.Look], item: pd.Series, neig
             arrowcolor=theme.NEUTRAL, arrowwidth=2, bgcolor=theme.INK, font_color="white", borderpad=4,
         )  # fmt: skip
     return figure
+
+
+def _frame(places: pd.Series) -> tuple[float, float]:
+    """An axis's range: all points, but for those so far out that they would squeeze the rest into a corner."""
+    low, high = places.quantile([0.005, 0.995])
+    span = high - low or 1.0
+    return max(places.min(), low - span / 2) - span / 20, min(places.max(), high + span / 2) + span / 20
 
 
 def _add(figure: go.Figure, points: pd.DataFrame, name: str, hovers: list[str], marker: dict[str, object]) -> None:

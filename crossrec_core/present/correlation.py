@@ -52,7 +52,7 @@ def pair_finding(found: Correlation) -> str:
         return f"{found.remark.capitalize()}: {found.shared_users:,}."
     return (
         f"{found.remark.capitalize()}: {found.held_out:.2f} ({found.low:.2f} to {found.high:.2f}), "
-        f"from {found.shared_users:,} shared users with likes in both."
+        f"from {found.shared_users:,} shared users with usable likes in both."
     )
 
 

@@ -62,7 +62,7 @@ def _correlations(study: Study, target: str, sources: Sources) -> Finding:
     own = pairs[(pairs.domain_a == target) & ~pairs.remark.isin([NO_USERS, TOO_FEW])].head(MOST_IN_SUMMARY)
     related = own.remark.isin(STRENGTHS.values())
     dated = [note for name in own.domain_b[related][:1] for note in correlation.pair_notes(study.pair(target, name))]
-    rows = own.assign(label=own.domain_b, gain=own.held_out, verdict=np.where(related, "", "unclear"))
+    rows = own.assign(label=own.domain_b, gain=own.held_out.round(2), verdict=np.where(related, "", "unclear"))
     return Finding(
         correlation.finding(found.table, target),
         f"The link to {own.domain_b[related].iloc[0]} may partly reflect when people were active, not their taste."

@@ -19,7 +19,7 @@ GLOSSARY = {
     "Likes": "Distinct pairs of a user and an item that count as favourable under the like rule.",
     "Fans": "The users who like an item.",
     "Shared users": "People who are in both domains. All that is known of how two domains relate comes from them. "
-    "Correlations and gains count only those with a like in both.",
+    "A gain or a correlation rests on those with usable likes in both, so its count can be lower.",
     "Graph": "Links between users, such as friends, or between items, given as pairs or derived from tags.",
     "Embedding": "A list of numbers for each item, close for items that the same people like. A user is the mean of "
     "their items.",
@@ -62,7 +62,7 @@ GLOSSARY = {
     "Control group": "People drawn at random from the list and not contacted. What the others do beyond them is what "
     "the campaign caused.",
     "Weight": "A graph's share in how the kernel model expects users, or items, to differ. The rest belongs to no "
-    "graph: it is each one's own, and is called the identity.",
+    "graph: it is each one's own, and downloads call it the identity.",
     "Pattern": "An eigenvector of a graph: a way to line up its users or items so that linked ones lie close together.",
     "RMSE": "The typical error of a predicted rating, or of the logarithm of a count. Less is better.",
 }

@@ -15,6 +15,7 @@ from crossrec_core.present.forest import forest
 
 END = 8  # items or tags shown at each end of an eigenvector
 LEAST_SHARE = 0.005  # of the blend, to get a bar
+NO_GRAPH = "no graph"  # the identity, on a page
 METHOD = (
     "A factorization predicts the target's ratings, counts or likes, and learns from the data how far linked users, "
     "and linked items, resemble each other. A graph's gain is what the same model loses when it is refitted without "
@@ -96,7 +97,7 @@ def ends_table(ends: pd.DataFrame) -> pd.DataFrame:
 def weights_chart(kernels: Kernels) -> go.Figure:
     """A bar for the identity and for each graph, users above items."""
     table, own = kernels.table, kernels.table.protocol == ""
-    return _shares(table.side.str.capitalize() + "s · " + table.graph.mask(own, "no graph"), table.weight, own)
+    return _shares(table.side.str.capitalize() + "s · " + table.graph.mask(own, NO_GRAPH), table.weight, own)
 
 
 def gains_chart(kernels: Kernels) -> go.Figure:

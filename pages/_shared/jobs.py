@@ -84,7 +84,7 @@ def _progress(job: Job[Any], drawn: object) -> None:
     step = job.step
     doing = "" if step.text in ("", job.label) else f" · {markdown(step.text)}"
     count = f" · {step.done:,} of {step.total:,}" if step.total else ""
-    words = f"**{markdown(job.label)}**{doing}{count} · {time.monotonic() - job.started:.0f} s"
+    words = f"**{markdown(job.label)}**{doing}{count} · {time.monotonic() - job.started:.0f}\u00a0s"
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
         st.progress(min(step.done / step.total, 1.0) if step.total else 0.0, words)
         st.button("Cancel", key=f"cancel:{id(job)}", on_click=job.cancel)

@@ -1,12 +1,14 @@
 import re
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from crossrec_core.analysis.correlation import COLUMNS, Correlation
 from crossrec_core.data.load import load
-from crossrec_core.present import correlation, overview, theme
+from crossrec_core.present import atlas, correlation, overview, theme
 from crossrec_core.present.escape import chart_text, markdown
+from crossrec_core.study.atlas import Map
 
 SURE = Correlation("Books", "Films", 900, 0.5, 0.30, 0.2, 0.26, 0.34)
 LUCKY = Correlation("Films", "Games", 40, 1.0, 0.35, 1.0, 0.15, 0.55)
@@ -55,3 +57,15 @@ def test_markdown_leaves_no_live_punctuation_address_or_shortcode():
 
 def test_chart_text_is_cut_before_it_is_escaped():
     assert chart_text("<b>&&&&&&", 6) == "&lt;b&gt;&amp;&amp;…"
+
+
+def test_a_far_outlier_is_left_outside_the_maps_frame_and_the_caption_says_so():
+    places = [*range(999), 10**6]
+    points = pd.DataFrame({"kind": "item", "domain": "A", "id": "i", "title": "t", "likes": 1, "x": places, "y": 0})
+    drawn, item = Map(points, "axes", (1, 2), 1000, 0), pd.Series({"domain": "A", "item": "other"})
+    figure = atlas.map_chart(
+        drawn, {"A": theme.Look("red", "circle")}, item, pd.DataFrame([item]).assign(related=False)
+    )
+    assert 998 < figure.layout.xaxis.range[1] < 2000
+    assert "1 far outlier" in atlas.coverage(drawn)
+    assert "outlier" not in atlas.coverage(replace(drawn, points=points[:-1]))

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 import pytest
 
-from crossrec_core import Study
+from crossrec_core import InputError, Study
 from crossrec_core.present import findings
 from crossrec_core.present.report import report
 from tests.analysis.test_correlation import likes, study_of
@@ -54,6 +54,16 @@ def test_the_report_says_what_the_findings_page_says(study, page):
     for finding in findings.gather(study, "Films", (MARKUP,)).values():
         assert finding.sentence in html.unescape(page)
         assert finding.outlook in html.unescape(page)
+
+
+def test_the_report_words_a_message_without_options_and_keeps_them_in_its_command(study, monkeypatch):
+    def refuse(*request):
+        raise InputError("Try another horizon (--horizon).")
+
+    monkeypatch.setitem(findings._ANSWERS, "evaluation", refuse)
+    written = report(study, "Films", (MARKUP,))
+    assert "Not answered. Try another horizon.<" in written
+    assert "crossrec report study.crossrec --target Films" in written
 
 
 def test_a_question_that_the_log_cannot_answer_says_why(study):
