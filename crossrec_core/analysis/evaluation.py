@@ -35,11 +35,10 @@ class Evaluation:
 
     @property
     def leader(self) -> str:
-        """The best method that clearly beats the baseline; failing that, the default if it was scored."""
+        """The best method that clearly beats the baseline; failing that, the default or the best of the rest."""
         table = next(iter(self.groups.values()))
-        return next(
-            iter([*table.method[table.verdict == "helps"], *table.method[table.method == DEFAULT]]), self.baseline
-        )
+        choices = table.verdict == "helps", table.method == DEFAULT, table.method != self.baseline
+        return next((method for choice in choices for method in table.method[choice]), self.baseline)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -108,9 +108,9 @@ def _kernels(task: Task, rank: int | None, protocol: str | None) -> Kernels:
         if result.measure != "rmse" and chosen != "new-items":
             notes += length_note(task, TOP)
         if len(result.pairs) < MIN_USERS:
-            notes.append(f"Only {units} can be tested ({chosen}); a verdict needs {MIN_USERS}.")
+            notes.append(f"Only {units} can be tested; a verdict needs {MIN_USERS}.")
         elif result.sampled:
-            notes.append(f"The gains ({chosen}) are measured on a seeded sample of {units}.")
+            notes.append(f"Some gains are measured on a seeded sample of {units}.")
         for place, graph in enumerate(tested, 1):
             gains[graph] = asdict(result.gain(0, place, len(graphs))) | {"measure": result.measure, "protocol": chosen}
     rows, eigenvectors = [], []

@@ -58,6 +58,7 @@ def load(
     single |= {"--encoding": encoding, "--date-order": date_order}
     options += [(option, str(value)) for option, value in single.items() if value is not None]
     arguments = (*map(name_of, logs), *(word for option in options for word in option), *_words(graphs))
+    arguments = arguments if _are_files([*logs, items], graphs) else ()
 
     files, listing = _files(logs, encoding), None if items is None else File(items, encoding=encoding)
     name = ", ".join(file.title for file in files)
@@ -90,7 +91,8 @@ def add_graphs(
     """An open log with more graphs."""
     graphs = _graph_files(encoding, user_graphs, item_graphs, user_tags, item_tags, tags)
     if words := [*_words(graphs), *(("--encoding", encoding) if encoding else ())]:
-        log = replace(log, origin=replace(log.origin, arguments=(*log.origin.arguments, *words)))
+        arguments = (*log.origin.arguments, *words) if log.origin.arguments and _are_files([], graphs) else ()
+        log = replace(log, origin=replace(log.origin, arguments=arguments))
     return _with_graphs(log, graphs, {}, date_order, None)
 
 
@@ -124,6 +126,11 @@ def _files(given: Named, encoding: str | None, unnamed: str = "log") -> list[Fil
 def _graph_files(encoding: str | None, *given: Named) -> Graphs:
     kinds = zip(KINDS, given, strict=True)
     return [(option, file) for option, sources in kinds for file in _files(sources, encoding, option[2:])]
+
+
+def _are_files(sources: Sequence[object], graphs: Graphs) -> bool:
+    """No command can read a DataFrame again."""
+    return not any(isinstance(source, pd.DataFrame) for source in (*sources, *(file.source for _, file in graphs)))
 
 
 def _words(graphs: Graphs) -> list[str]:

@@ -22,9 +22,13 @@ def explain(
     people: People,
     items: np.ndarray,
 ) -> np.ndarray:
-    """A reason for each entry of people × listed positions. A signal's two forms count together, by the direct one."""
+    """A reason for each entry of people × listed positions.
+
+    A signal is credited only with what it gives beyond bestsellers. Its two forms count together, by the direct one.
+    """
     items, popular = np.maximum(items, 0), Popular(signals.task)
-    rest = np.ones(len(people))
+    sales = signals.bestsellers[items]
+    plain = sales.copy()
     given: dict[Reason, np.ndarray] = {}
     speaker: dict[Reason, Signal] = {}
     for signal in (signal for signal in used if signal.name in weights):
@@ -33,14 +37,14 @@ def explain(
             np.take_along_axis((one.weights[rows] @ signal.basis).toarray(), items[rows], axis=1)
             for rows in batches(len(people), signal.basis.shape[1])
         ]
-        given[signal.reason] = given.get(signal.reason, 0) + weight * np.concatenate(direct)
+        lift = (np.concatenate(direct) - sales) * one.knows[:, None]
+        given[signal.reason] = given.get(signal.reason, 0) + weight * np.maximum(lift, 0)
+        plain += weight * np.minimum(lift, 0)
         # Signals with one wording speak as one, for all the domains that they read.
         reads = {*signal.reads, *speaker.get(signal.reason, signal).reads}
         speaker[signal.reason] = replace(signal, reads=tuple(sorted(reads)))
-        rest -= weight * one.knows
     # The second stage can lift an item that few have liked; calling that a bestseller would be false.
-    plain = popular.selling[items] * rest[:, None] * signals.bestsellers[items]
-    given = {OVERALL: np.zeros(items.shape), popular.reason: plain, **given}
+    given = {OVERALL: np.zeros(items.shape), popular.reason: plain * popular.selling[items], **given}
     most, result = np.argmax(list(given.values()), axis=0), np.empty(items.shape, object)
     for place, reason in enumerate(given):
         rows, ranks = np.nonzero(most == place)

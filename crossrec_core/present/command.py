@@ -3,9 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
-from crossrec_core.data.log import Log
 from crossrec_core.study.study import Study
 
 # What a page calls the options that a message may name outside brackets.
@@ -23,18 +21,11 @@ _HINT = re.compile(r" \(--[a-z][^()]*\)(?=[.,: ]|$)")
 
 def command_line(study: Study, name: str, options: Sequence[str] = ()) -> str:
     """A study that cannot be read again from files is named as a saved one."""
-    settings, files = study.settings, study.log.origin.arguments if from_files(study.log) else ["study.crossrec"]
+    settings, files = study.settings, study.log.origin.arguments or ["study.crossrec"]
     words = ["crossrec", name, *files, *options]
     words += ["--seed", str(settings.seed)] if settings.seed else []
     words += ["--embedding", settings.embedding] if settings.embedding else []
     return shlex.join(words)
-
-
-def from_files(log: Log) -> bool:
-    """False for a generated log, and for one with a DataFrame in it, which stands in its arguments as `table`."""
-    arguments = log.origin.arguments
-    framed = any(word == "table" and before != "--domain" for before, word in pairwise(("", *arguments)))
-    return bool(arguments) and not log.origin.generated and not framed
 
 
 def repeated(option: str, values: Iterable[str]) -> list[str]:

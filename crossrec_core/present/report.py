@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from crossrec_core.analysis.overview import graph_sizes
 from crossrec_core.present import findings, overview, theme
-from crossrec_core.present.command import command_line, from_files, repeated, without_options
+from crossrec_core.present.command import command_line, repeated, without_options
 from crossrec_core.present.glossary import GLOSSARY, QUESTIONS
 from crossrec_core.study.study import Study
 
@@ -57,7 +57,7 @@ def report(study: Study, target: str, sources: tuple[str, ...]) -> str:
         terms={term: GLOSSARY[term] for term in TERMS},
         settings=study.settings,
         command=command_line(study, "report", options),
-        from_files=from_files(log),
+        from_files=bool(log.origin.arguments),
         version=version("crossrec"),
         plotly=get_plotlyjs(),
     )

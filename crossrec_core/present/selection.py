@@ -66,7 +66,9 @@ def expectation(selection: Selection) -> str:
     if (test := combination.back_test) is None:
         if combination.added and selection.protocol == "newcomers":
             why = combination.no_back_test or "The log has no times."
-            return f"There is no back-test. {why} Real newcomers may gain less."
+            reach = in_role(selection).set_index("candidate").reach[list(combination.added)].sum()
+            few = f", and today this would reach at most {counted(reach, 'newcomer')}" if reach < MIN_USERS else ""
+            return f"There is no back-test. {why} Real newcomers may gain less{few}."
         return ""
     rival = " than recent bestsellers, which need no other domain" if combination.against_trending else ""
     sure = test.verdict == "helps" and combination.gain and combination.gain.verdict == "helps"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import streamlit as st
 
 from crossrec_core.analysis.evaluation import Evaluation
-from crossrec_core.present.command import command_line, from_files, without_options
+from crossrec_core.present.command import command_line, without_options
 from crossrec_core.present.escape import markdown
 from crossrec_core.present.evaluation import contradicts, expectation
 from crossrec_core.present.glossary import GLOSSARY
@@ -65,7 +65,7 @@ def method(*terms: str, how: str = "") -> None:
 def command(study: Study, name: str, options: Sequence[str] = ()) -> None:
     """An expander with the command that gives the page's figures."""
     with st.expander("The same on the command line", icon=":material/terminal:"):
-        if not from_files(study.log):
+        if not study.log.origin.arguments:
             st.caption("First save the study on the Data page.")
         st.code(command_line(study, name, options), language="bash", wrap_lines=True)
 
