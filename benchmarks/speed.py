@@ -49,8 +49,12 @@ def timed(*command: str) -> dict[str, float]:
 
 def against_peer(log: str, target: str, base: str) -> Iterator[Row]:
     jobs = {
-        ("select",): ["select --embedding svd", "select --embedding svd --no-advice"],
-        ("select", base): ["select --embedding svd --source", "select --source"],
+        ("select",): ["select --embedding svd", "select --embedding svd --no-advice", "select"],
+        ("select", base): [
+            "select --embedding svd --source",
+            "select --embedding svd --no-advice --source",
+            "select --source",
+        ],
         ("recommend",): ["recommend"],
     }
     for (job, *known), lines in jobs.items():

@@ -16,6 +16,7 @@ from crossrec_core.work.store import Key, storable
 
 DIMENSIONS = 32
 WINDOW = 8
+TRAINING_WORDS = 600_000  # over all epochs, of which there are 5 to 30
 MIN_ITEMS = 5
 MIN_USERS = 5
 LONGEST_SENTENCE = 10_000  # gensim ignores what follows
@@ -102,7 +103,7 @@ def _skip_gram(domain: Domain, users: np.ndarray, items: np.ndarray, size: int, 
     sentences = [
         part.tolist() for history in histories for part in np.array_split(history, -(-len(history) // LONGEST_SENTENCE))
     ]
-    epochs = int(np.clip(600_000 // len(liked), 5, 30))
+    epochs = int(np.clip(TRAINING_WORDS // len(liked), 5, 30))
     model = Word2Vec(
         sentences, vector_size=size, window=WINDOW, epochs=epochs, sg=1, hs=1, negative=0, sample=0, min_count=1,
         workers=1, seed=seed, callbacks=[Pulse()],
