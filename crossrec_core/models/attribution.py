@@ -13,6 +13,8 @@ from crossrec_core.models.recommender import Reason
 from crossrec_core.models.signals import Signal, Signals
 from crossrec_core.models.task import People
 
+LIFT = 0.2  # a bestseller is listed as one, unless all signals together raise its chance by this part
+
 
 def explain(
     signals: Signals,
@@ -28,7 +30,7 @@ def explain(
     """
     items, popular = np.maximum(items, 0), Popular(signals.task)
     sales = signals.bestsellers[items]
-    plain = sales.copy()
+    lifted = np.zeros(items.shape)
     given: dict[Reason, np.ndarray] = {}
     speaker: dict[Reason, Signal] = {}
     for signal in (signal for signal in used if signal.name in weights):
@@ -39,12 +41,13 @@ def explain(
         ]
         lift = (np.concatenate(direct) - sales) * one.knows[:, None]
         given[signal.reason] = given.get(signal.reason, 0) + weight * np.maximum(lift, 0)
-        plain += weight * np.minimum(lift, 0)
+        lifted += weight * lift
         # Signals with one wording speak as one, for all the domains that they read.
         reads = {*signal.reads, *speaker.get(signal.reason, signal).reads}
         speaker[signal.reason] = replace(signal, reads=tuple(sorted(reads)))
     # The second stage can lift an item that few have liked; calling that a bestseller would be false.
-    given = {OVERALL: np.zeros(items.shape), popular.reason: plain * popular.selling[items], **given}
+    usual = np.where(popular.selling[items] & (lifted < LIFT * sales), np.inf, 0)
+    given = {OVERALL: np.zeros(items.shape), popular.reason: usual, **given}
     most, result = np.argmax(list(given.values()), axis=0), np.empty(items.shape, object)
     for place, reason in enumerate(given):
         rows, ranks = np.nonzero(most == place)
