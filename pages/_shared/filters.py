@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from crossrec_core.analysis.evaluation import DEPTH
 from crossrec_core.data.load import Upload
 from crossrec_core.present.command import repeated
 from crossrec_core.present.escape import markdown
@@ -49,7 +48,7 @@ def chosen(scope: Scope) -> dict[str, Any]:
 
 def length() -> int:
     """Draw the length of the lists that are scored, and give it."""
-    hint = f"How many items each person's list holds in the test. Up to {DEPTH} needs no refit."
+    hint = "How many items each person's list holds in the test."
     return url.number("List length", "top", 1, 1000, SCORED, step=10, help=hint, width=140)
 
 
