@@ -51,6 +51,8 @@ def advice(selection: Selection) -> str:
         loss = "lose to recent bestsellers" if combination.against_trending else "do worse"
         return f"Hold off on {names}: {found}, but {loss} in the back-test."
     if "helps" not in set(sources.verdict[sources.candidate.isin(combination.added)]):
+        if combination.back_test and combination.back_test.gain <= 0:
+            return f"Hold off on {names}: {found}, but neither taste alone nor the back-test shows a gain."
         return (
             f"Adding {names} may be worth a trial: {found}. But taste alone shows no clear gain there, so this "
             "may come from merely knowing who is active, and when."

@@ -11,6 +11,7 @@ from crossrec_core.present import gains, selection, selection_charts
 
 HELPS = Comparison(0.2, 0.021, 0.012, 0.030, "helps", 0.01, 900)
 UNCLEAR = Comparison(0.2, 0.004, -0.003, 0.011, "unclear", 0.013, 300)
+BEHIND = Comparison(0.2, -0.02, -0.05, 0.01, "unclear", 0.04, 120)
 HURTS = Comparison(0.2, -0.02, -0.03, -0.01, "hurts", 0.01, 300)
 
 
@@ -47,6 +48,7 @@ def test_a_tiny_figure_does_not_pass_for_zero():
         (HELPS, HELPS, None, "Add Music:"),
         (HELPS, HELPS, UNCLEAR, "Try Music in a pilot first"),
         (HELPS, HELPS, HURTS, "Hold off on Music"),
+        (UNCLEAR, HELPS, BEHIND, "Hold off on Music"),
         (UNCLEAR, HELPS, HELPS, "Adding Music may be worth a trial"),
         (HELPS, UNCLEAR, HELPS, "Adding Music is the best lead, but unproven"),
         (HELPS, HURTS, None, "Adding Music looked best, but did not hold up"),
