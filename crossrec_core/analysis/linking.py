@@ -26,7 +26,7 @@ def linking(trials: Trials, base: Sources, candidate: str) -> pd.DataFrame:
 
     def compute() -> pd.DataFrame:
         log, folds = trials.task.log, trials.plan.folds
-        shared = np.flatnonzero((log[candidate].activity > 0) & (log[trials.task.target].activity > 0))
+        shared = log[candidate].shared(log[trials.task.target])
         order = np.random.default_rng(trials.task.settings.seed).permutation(shared)
         work = [(fold, order[round(share * len(order)) :]) for share in KEPT for fold in folds]
         parts = list(side_by_side(partial(_recalls, replace(trials), base, candidate), work, "Unlinking accounts"))

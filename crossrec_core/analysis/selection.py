@@ -119,7 +119,7 @@ def _candidates(task: Task, base: Sources) -> Sources:
 
 
 def _shared(task: Task, name: str) -> int:
-    return int(np.sum((task.log[name].activity > 0) & (task.log[task.target].activity > 0)))
+    return len(task.log[name].shared(task.log[task.target]))
 
 
 def _testable(task: Task, name: str) -> bool:

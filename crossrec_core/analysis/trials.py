@@ -69,9 +69,8 @@ class Trials:
         tasks = [bench.trial.task for bench in self.benches]
         for task in tasks:
             task.store.results |= self.task.store.only("embedding").results
-        scratch = [task.on(task.log) for task in tasks]
-        for fitted, task in zip(side_by_side(_embedded, scratch, "Embedding each fold's target"), tasks, strict=True):
-            task.store.results |= fitted.store.results
+        for fitted, task in zip(side_by_side(_embedded, tasks, "Embedding each fold's target"), tasks, strict=True):
+            task.store.results |= fitted.store.results  # from a cluster, it comes back as a copy
 
 
 def _embedded(task: Task) -> Task:

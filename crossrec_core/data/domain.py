@@ -137,6 +137,10 @@ class Domain:
         np.fmax.at(last, self.events["user"].to_numpy(), self.events.time.to_numpy())
         return last
 
+    def shared(self, other: "Domain") -> np.ndarray:
+        """The users who have a like in both."""
+        return np.flatnonzero((self.activity > 0) & (other.activity > 0))
+
     def require_likes(self) -> None:
         if not len(self.liked):
             raise InputError(f'"{self.name}" has no likes, where a like is {self.rule}.')

@@ -1,5 +1,7 @@
 """Items listed in two domains, which would give away their own answer."""
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import pdtrc
@@ -17,14 +19,14 @@ def twins(task: Task) -> dict[str, csr_array]:
     target, found = task.log[task.target], {}
     for name in task.sources:
         source = task.log[name]
-        pairs = task.store.get(("twins", source.digest, target.digest), lambda one=source: _pairs(one, target))  # type: ignore[misc]
+        pairs = task.store.get(("twins", source.digest, target.digest), partial(_pairs, source, target))
         if len(pairs):
             found[name] = csr_array((np.ones(len(pairs), np.float32), pairs.T), (source.shape[1], target.shape[1]))
     return found
 
 
 def _pairs(source: Domain, target: Domain) -> np.ndarray:
-    shared = np.flatnonzero((source.activity > 0) & (target.activity > 0))
+    shared = source.shared(target)
     here, there = source.likes[shared].T.tocsr(), target.likes[shared].T.tocsr()
     return np.unique(np.concatenate([*_same_fans(here, there), _same_id(source, target, here, there)]), axis=0)
 

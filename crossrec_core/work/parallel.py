@@ -27,9 +27,13 @@ _jobs: ContextVar[int] = ContextVar("jobs", default=CORES)
 def _blas() -> ThreadpoolController:
     import scipy.linalg  # noqa: F401  SciPy's own BLAS must be loaded to be found
 
-    # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of mapping each anew.
-    bytes(30 * 2**20)
     return ThreadpoolController()
+
+
+@cache
+def _reuse_memory() -> None:
+    """Once it has freed a block this large, glibc keeps smaller ones for reuse instead of mapping each anew."""
+    bytes(30 * 2**20)
 
 
 class _OneBlasThread:
@@ -60,6 +64,7 @@ _one_blas_thread = _OneBlasThread()
 @contextmanager
 def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Say where the tasks inside the block run."""
+    _reuse_memory()
     with ExitStack() as stack:
         stack.enter_context(_one_blas_thread)
         stack.callback(_jobs.reset, _jobs.set(-1 if scheduler else jobs or _jobs.get()))
