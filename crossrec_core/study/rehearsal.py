@@ -1,6 +1,6 @@
 """One user's list from a fit that never saw their answers, so that hits can be marked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -39,6 +39,7 @@ def rehearse(task: Task, method: str, rules: Rules, top: int, user: str) -> Rehe
 
     trial = task.store.get(("rehearsal", *task.key, existing, number), build, view=True)
     trial.task.store.results |= task.store.only("embedding").results
+    rules = replace(rules, block=(*rules.block, *trial.filter.rules.block))
     made = listing.for_users(trial.task, method, rules, top, pd.Index([user])).table
     hidden = target.items.iloc[trial.answers[np.flatnonzero(trial.people.users == position)].indices]
     table = made.assign(hit=made["item"].isin(hidden.index))

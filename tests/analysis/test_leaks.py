@@ -122,3 +122,16 @@ def test_a_tagged_item_is_not_listed_just_because_a_hidden_event_put_it_in_the_c
     for name, made in lists.items():
         listed = set().union(*made)
         assert ("taken" in listed) == ("untaken" in listed), name
+
+
+def test_a_rehearsal_does_not_list_an_item_that_only_its_hidden_events_know():
+    user = planted.study_of(EVENTS).log.users[
+        plan(planted.study_of(EVENTS).task("Films"), "newcomers").folds[0].users[0]
+    ]
+    tags = planted.catalogue(EVENTS).query("domain == 'Films'")[["item", "genre"]]
+    tags = pd.concat([tags, pd.DataFrame({"item": ["taken"], "genre": "genre0"})])
+    only = EVENTS[:1].assign(user=user, item="taken", domain="Films", rating=5)
+    study = planted.study_of(pd.concat([EVENTS, only]), item_tags={"genres": tags})
+    made = study.rehearsal(user, "Films", method="kernel", top=1000)
+    assert "taken" in set(made.hidden["item"])
+    assert "taken" not in set(made.table["item"])
