@@ -125,13 +125,12 @@ def test_a_tagged_item_is_not_listed_just_because_a_hidden_event_put_it_in_the_c
 
 
 def test_a_rehearsal_does_not_list_an_item_that_only_its_hidden_events_know():
-    user = planted.study_of(EVENTS).log.users[
-        plan(planted.study_of(EVENTS).task("Films"), "newcomers").folds[0].users[0]
-    ]
+    """The user has links, so that the kernel method serves them, and it can rank an item by its tags alone."""
     tags = planted.catalogue(EVENTS).query("domain == 'Films'")[["item", "genre"]]
     tags = pd.concat([tags, pd.DataFrame({"item": ["taken"], "genre": "genre0"})])
-    only = EVENTS[:1].assign(user=user, item="taken", domain="Films", rating=5)
-    study = planted.study_of(pd.concat([EVENTS, only]), item_tags={"genres": tags})
-    made = study.rehearsal(user, "Films", method="kernel", top=1000)
+    only = EVENTS[:1].assign(user=USERS[0], item="taken", domain="Films", rating=5)
+    ring = pd.DataFrame({"user": USERS, "friend": np.roll(USERS, 1)})
+    study = planted.study_of(pd.concat([EVENTS, only]), item_tags={"genres": tags}, user_graphs={"ring": ring})
+    made = study.rehearsal(USERS[0], "Films", method="kernel", top=1000)
     assert "taken" in set(made.hidden["item"])
     assert "taken" not in set(made.table["item"])
